@@ -1,0 +1,1 @@
+"""The `arena` command: parses, calls the arena, prints."""

@@ -1,0 +1,1 @@
+"""Ways to run a bot so that it can harm nothing."""

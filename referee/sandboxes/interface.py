@@ -1,0 +1,90 @@
+"""What the referee needs from a sandbox, whichever it is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from referee.limits import Limits
+
+PYTHON = "python"
+"""As a command's first word: a Python that can import gRPC, protobuf and `Program.libraries`."""
+
+
+class SandboxError(Exception):
+    """The sandbox itself failed. Never a bot's fault."""
+
+
+class BuildError(Exception):
+    """A bot's Dockerfile or build step failed. The message ends with what it printed."""
+
+
+@dataclass(frozen=True)
+class Program:
+    """A bot, ready to start."""
+
+    digest: str
+    """Names the content of `folder`, so that what is made from it can be cached."""
+    folder: Path
+    """The bot's own files: its working directory, which it may read and run but not change."""
+    command: tuple[str, ...] = ()
+    """Empty for a Dockerfile that brings its own command."""
+    libraries: tuple[Path, ...] = ()
+    """Readable folders on PYTHONPATH, each named after its content."""
+    dockerfile: str | None = None
+    """Relative to `folder`."""
+
+
+class Usage(NamedTuple):
+    """Seconds that a bot's whole process tree has spent since it started."""
+
+    cpu: float
+    waiting_for_core: float
+
+
+class Ending(NamedTuple):
+    """How a bot's process ended."""
+
+    reason: str
+    """Follows "it", as in "exited with status 1" or "used more than 512 MB of memory"."""
+    out_of_memory: bool = False
+
+
+class BotProcess(Protocol):
+    """A running bot with all its descendants. None outlives the process that started it."""
+
+    def poll(self) -> Ending | None:
+        """How the bot ended, or None while it runs.
+
+        This is also where limits that the kernel does not hold are metered: a bot found past one
+        is stopped. The referee calls it about ten times a second.
+        """
+
+    def usage(self) -> Usage | None:
+        """None where the bot's processes cannot be seen, as in a virtual machine."""
+
+    def take_output(self) -> str:
+        """The end of what the bot has printed since the last call, `Limits.log_bytes` at most."""
+
+    def stop(self) -> None:
+        """End every process of the bot and delete its scratch folder. Safe to call again."""
+
+
+class Sandbox(Protocol):
+    """Starts bots. Picklable, since each referee process gets a copy."""
+
+    @property
+    def name(self) -> str: ...
+
+    def prepare(self, program: Program) -> None:
+        """Do once, and cache, whatever is too slow for `start`, such as building an image."""
+
+    def start(
+        self, program: Program, limits: Limits, address: str, environment: Mapping[str, str]
+    ) -> BotProcess:
+        """Start a bot without waiting for it.
+
+        `address` is the gRPC target at which the referee listens for this process alone:
+        `unix:PATH`, alone in its folder, or `127.0.0.1:PORT` where there are no Unix sockets.
+        The bot finds a target that leads there in `$ARENA_ADDRESS`, beside `environment`.
+        """
