@@ -1,0 +1,156 @@
+"""Ratings, with what they do and do not prove."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from arena.errors import InputError
+from arena.ratings.likelihood import find_peak
+from arena.ratings.links import find_groups, find_tiers
+from arena.ratings.results import Ints, Results, Tally, tally
+from arena.ratings.scale import CENTRE_ELO, ELO_PER_STRENGTH, Z_95
+from arena.ratings.uncertainty import Peak, Profile, field_weights
+
+PRIOR_ELO = 1000.0
+PROVISIONAL_GAMES = 30
+# Stands in for no prior. It moves no rating that the games determine, and a strength that they do
+# not determine shows as a vast variance instead of a singular matrix.
+_VANISHING_PRECISION = 1e-8
+_UNDETERMINED_VARIANCE = 1e4
+
+Bound = Literal["lower", "upper"]
+Cause = Literal["groups", "tiers", "teams"]
+
+
+class NoMaximumError(InputError):
+    """The likelihood has no single finite peak. `players` holds the ids that explain why."""
+
+    def __init__(self, cause: Cause, players: tuple[int, ...]) -> None:
+        super().__init__(cause, players)
+        self.cause = cause
+        self.players = players
+
+    def __str__(self) -> str:
+        return self.explain([f"player {player}" for player in self.players])
+
+    def explain(self, names: list[str]) -> str:
+        """The message, given a name for each of `players`."""
+        who = ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")
+        reason = {
+            "groups": f"no game connects {who} to the other players",
+            "tiers": f"{who} never took a point off the players above them",
+            "teams": f"the teams that played do not pin down the strength of {who}",
+        }[self.cause]
+        return f"No maximum-likelihood ratings exist: {reason}. Add games, or rate with the prior."
+
+
+@dataclass(frozen=True)
+class Rating:
+    elo: float
+    low: float  # with `high`, a 95% interval against the field
+    high: float
+    provisional: bool
+    bound: Bound | None  # "lower" after a perfect score, "upper" after a score of zero
+    group: int  # groups share no game; 0 is the anchor's, or else the largest
+    tier: int  # within a group, 0 at the top; a lower tier never took a point off a higher one
+
+
+@dataclass(frozen=True)
+class Fit:
+    ratings: dict[int, Rating]
+    anchor: int | None
+    _peak: Peak | None = field(default=None, repr=False, compare=False)
+
+    def chance_better(self, a: int, b: int) -> float | None:
+        """The chance that `a` is truly stronger than `b`, or None if no games connect them."""
+        if self.ratings[a].group != self.ratings[b].group:
+            return None
+        return 0.5 if a == b else self._gap(a, b).chance_positive()
+
+    def difference(self, a: int, b: int) -> tuple[float, float, float]:
+        """How many Elo `a` is above `b`, and a 95% interval: unbounded across groups."""
+        elo = self.ratings[a].elo - self.ratings[b].elo
+        if self.ratings[a].group != self.ratings[b].group:
+            return elo, -np.inf, np.inf
+        below, above = (0.0, 0.0) if a == b else self._gap(a, b).margins()
+        return elo, elo - below * ELO_PER_STRENGTH, elo + above * ELO_PER_STRENGTH
+
+    def _gap(self, a: int, b: int) -> Profile:
+        assert self._peak is not None
+        ids = self._peak.tally.ids
+        groups = np.array([self.ratings[player].group for player in ids.tolist()])
+        contrast = (ids == a).astype(float) - (ids == b)
+        return Profile(self._peak, contrast, np.flatnonzero(groups == self.ratings[a].group))
+
+
+def fit_ratings(results: Results, *, anchor: int | None = None, prior: bool = True) -> Fit:
+    """Rate every player. `anchor` is pinned at 1500 if it has games; other groups average 1500.
+
+    Without the prior this is the plain maximum likelihood, or a NoMaximumError.
+    """
+    if len(results.sides) == 0:
+        return Fit({}, None)
+    totals = tally(results)
+    ids: list[int] = totals.ids.tolist()
+    pinned = ids.index(anchor) if anchor is not None and anchor in ids else None
+    groups = find_groups(totals.took_points_off, pinned)
+    tiers = find_tiers(totals.took_points_off)
+    if prior:
+        peak = Peak(totals, *find_peak(totals, (ELO_PER_STRENGTH / PRIOR_ELO) ** 2))
+    else:
+        peak = _peak_without_prior(totals, groups, tiers)
+
+    ratings = {}
+    for group in range(groups.max() + 1):
+        members = np.flatnonzero(groups == group)
+        centre = peak.strengths[pinned if group == 0 and pinned is not None else members].mean()
+        for player, (below, above) in zip(members, _margins(peak, members), strict=True):
+            elo = CENTRE_ELO + float(peak.strengths[player] - centre) * ELO_PER_STRENGTH
+            ratings[ids[player]] = Rating(
+                elo=elo,
+                low=elo - below * ELO_PER_STRENGTH,
+                high=elo + above * ELO_PER_STRENGTH,
+                provisional=bool(totals.games[player] < PROVISIONAL_GAMES),
+                bound=_bound(totals, player),
+                group=group,
+                tier=int(tiers[player]),
+            )
+    return Fit(ratings, None if pinned is None else anchor, peak)
+
+
+def _peak_without_prior(totals: Tally, groups: Ints, tiers: Ints) -> Peak:
+    if groups.any():
+        raise NoMaximumError("groups", tuple(totals.ids[groups > 0].tolist()))
+    if tiers.any():
+        raise NoMaximumError("tiers", tuple(totals.ids[tiers > 0].tolist()))
+    strengths, covariance = find_peak(totals, _VANISHING_PRECISION)
+    # Links both ways are enough for lone players, but not for teams: two may never play apart.
+    undetermined = covariance.diagonal() > _UNDETERMINED_VARIANCE
+    if undetermined.any():
+        raise NoMaximumError("teams", tuple(totals.ids[undetermined].tolist()))
+    return Peak(totals, strengths, covariance)
+
+
+def _margins(peak: Peak, members: Ints) -> list[tuple[float, float]]:
+    """How far each member's interval against its group's field reaches down and up."""
+    if len(members) == 1:
+        # It has only ever played itself, so the prior is all that is known.
+        reach = Z_95 * PRIOR_ELO / ELO_PER_STRENGTH
+        return [(reach, reach)]
+    weights = field_weights(peak.covariance[np.ix_(members, members)])
+    margins = []
+    for player in members:
+        contrast = np.zeros_like(peak.strengths)
+        contrast[members] = -weights
+        contrast[player] += 1
+        margins.append(Profile(peak, contrast, members).margins())
+    return margins
+
+
+def _bound(totals: Tally, player: int) -> Bound | None:
+    scored = totals.took_points_off[player].any()
+    conceded = totals.took_points_off[:, player].any()
+    if scored == conceded:
+        return None
+    return "lower" if scored else "upper"

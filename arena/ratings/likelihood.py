@@ -1,0 +1,93 @@
+"""The Luce model's likelihood, and the strengths at its peak.
+
+A side's strength is the mean of its members', and it wins in proportion to exp(strength).
+With two sides that is Bradley-Terry.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+from arena.errors import ArenaError
+from arena.ratings.results import Floats, Ints, Tally
+
+_MAX_STEPS = 200
+# A longer step can land where the likelihood is too flat to show the way back.
+_LONGEST_STEP = 4.0
+
+
+def side_strengths(tables: Ints, strengths: Floats) -> Floats:
+    """Shaped (sides, tables)."""
+    sides, members, count = tables.shape
+    per_member = strengths / members
+    total = np.zeros((sides, count))
+    for side, member in np.ndindex(sides, members):
+        total[side] += per_member[tables[side, member]]
+    return total
+
+
+def to_chances(sides: Floats) -> Floats:
+    """Turn sides' strengths into chances of winning, in place; return log(sum(exp(strength)))."""
+    strongest: Floats = sides.max(axis=0)
+    sides -= strongest
+    np.exp(sides, out=sides)
+    total: Floats = sides.sum(axis=0)
+    sides /= total
+    return strongest + np.log(total)
+
+
+def find_peak(tally: Tally, prior_precision: float) -> tuple[Floats, Floats]:
+    """The likeliest strengths under a normal prior about 0, and their covariance (Newton's method).
+
+    Only differences within a group mean anything, in either.
+    """
+    strengths = np.zeros(len(tally.ids))
+    height, slope, curvature = _survey(tally, strengths, prior_precision)
+    for _ in range(_MAX_STEPS):
+        step = np.linalg.solve(curvature, slope)
+        promise = slope @ step
+        if promise < 1e-11:
+            return strengths + step, np.linalg.inv(curvature).astype(float, copy=False)
+        step *= min(1, _LONGEST_STEP / np.abs(step).max())
+        start = height
+        while True:
+            height, slope, curvature = _survey(tally, strengths + step, prior_precision)
+            # Near the peak, rounding hides the gain.
+            if height >= start - 1e-12 * tally.table_games.sum() - 1e-9:
+                break
+            step /= 2
+        strengths += step
+    raise ArenaError(f"The ratings did not settle in {_MAX_STEPS} steps. Please report this.")
+
+
+def _survey(
+    tally: Tally, strengths: Floats, prior_precision: float
+) -> tuple[float, Floats, Floats]:
+    """The log posterior, its gradient and its negated Hessian."""
+    sides, members, _ = tally.tables.shape
+    players = len(strengths)
+    chances = side_strengths(tally.tables, strengths)
+    height = tally.points @ strengths - (tally.table_games * to_chances(chances)).sum()
+
+    seats = list(np.ndindex(sides, members))
+    expected = np.zeros(players)
+    for seat in seats:
+        expected += np.bincount(tally.tables[seat], tally.table_games * chances[seat[0]], players)
+    slope = tally.points - expected / members
+
+    pairs = np.zeros(players * players)
+    for a, b in combinations(seats, 2):
+        same_side = a[0] == b[0]
+        covariance = tally.table_games * chances[a[0]] * (same_side - chances[b[0]])
+        np.add.at(pairs, tally.tables[a] * players + tally.tables[b], covariance / members**2)
+    curvature = pairs.reshape(players, players)
+    curvature += curvature.T
+    # Raising everyone alike changes no chance, so each row sums to 0.
+    curvature[np.diag_indices(players)] += prior_precision - curvature.sum(axis=1)
+
+    # Holding the sum at 0, where the prior puts it anyway, keeps the matrix far from singular.
+    total = strengths.sum()
+    curvature += 1
+    slope -= prior_precision * strengths + total
+    height -= (prior_precision * strengths @ strengths + total**2) / 2
+    return height, slope, curvature
