@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -50,14 +51,41 @@ class Ending(NamedTuple):
     out_of_memory: bool = False
 
 
+class Hold(StrEnum):
+    """How firmly a sandbox holds one barrier."""
+
+    KERNEL = "kernel"
+    METERED = "metered"
+    """Watched from outside: a bot can pass the limit for a moment, and is then stopped."""
+    OPEN = "open"
+
+
+class Barriers(NamedTuple):
+    """What a sandbox enforces on this machine."""
+
+    files: Hold
+    network: Hold
+    signals: Hold
+    memory: Hold
+    processes: Hold
+    cpu: Hold
+    disk: Hold
+
+    @property
+    def fit_for_strangers(self) -> bool:
+        """Files, network and signals are shut off, and memory and processes held or metered."""
+        shut = all(hold is Hold.KERNEL for hold in (self.files, self.network, self.signals))
+        return shut and Hold.OPEN not in (self.memory, self.processes)
+
+
 class BotProcess(Protocol):
     """A running bot with all its descendants. None outlives the process that started it."""
 
     def poll(self) -> Ending | None:
         """How the bot ended, or None while it runs.
 
-        This is also where limits that the kernel does not hold are metered: a bot found past one
-        is stopped. The referee calls it about ten times a second.
+        A bot found past a limit that the kernel does not hold has been stopped, and ends so.
+        Raises SandboxError if the sandbox failed. The referee calls it about ten times a second.
         """
 
     def usage(self) -> Usage | None:
@@ -75,6 +103,13 @@ class Sandbox(Protocol):
 
     @property
     def name(self) -> str: ...
+
+    @property
+    def barriers(self) -> Barriers: ...
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        """What it cannot enforce on this machine, in phrases that follow "cannot"."""
 
     def prepare(self, program: Program) -> None:
         """Do once, and cache, whatever is too slow for `start`, such as building an image."""

@@ -1,0 +1,128 @@
+"""Linux's control groups, where this user may make them: one for each bot."""
+
+import contextlib
+import os
+import signal
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.limits import Limits
+from referee.sandboxes.interface import SandboxError
+from referee.sandboxes.leftovers import is_ownerless, owned_name
+from referee.sandboxes.warden.orders import MB
+from referee.sandboxes.warden.tree import read
+
+MOUNT = Path("/sys/fs/cgroup")
+
+
+@dataclass(frozen=True)
+class Cgroup:
+    """A group's folder for each controller. In version 2 they are all the same."""
+
+    memory: Path
+    pids: Path
+    cpu: Path
+    """Nothing is set there: each bot gets an equal share of busy cores, whatever its threads."""
+    cpuacct: Path
+
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        return tuple(dict.fromkeys((self.memory, self.pids, self.cpu, self.cpuacct)))
+
+    @property
+    def _is_version_2(self) -> bool:
+        return self.memory == self.pids
+
+    def make_child(self, limits: Limits) -> "Cgroup":
+        child = self._child(owned_name())
+        try:
+            for folder in child.folders:
+                folder.mkdir()
+            child._limit(limits)
+        except OSError as error:
+            child.remove()
+            raise SandboxError(f"Cannot make a cgroup for a bot: {error}") from error
+        return child
+
+    @contextlib.contextmanager
+    def doors(self) -> Iterator[tuple[int, ...]]:
+        # Joining through `tasks` avoids a global lock that takes milliseconds.
+        name = "cgroup.procs" if self._is_version_2 else "tasks"
+        with contextlib.ExitStack() as opened:
+            files = [opened.enter_context((folder / name).open("wb")) for folder in self.folders]
+            yield tuple(file.fileno() for file in files)
+
+    def cpu_seconds(self) -> float:
+        if self._is_version_2:
+            return _count(f"{self.cpu}/cpu.stat", b"usage_usec") / 1e6
+        return int(read(f"{self.cpuacct}/cpuacct.usage") or 0) / 1e9
+
+    def ran_out_of_memory(self) -> bool:
+        """Kills for the whole machine's lack of memory are counted too, but are no bot's fault."""
+        if self._is_version_2:
+            return _count(f"{self.memory}/memory.events", b"oom") > 0
+        if not _count(f"{self.memory}/memory.oom_control", b"oom_kill"):
+            return False
+        peak = int(read(f"{self.memory}/memory.max_usage_in_bytes") or 0)
+        return peak >= 0.9 * int(read(f"{self.memory}/memory.limit_in_bytes") or 0)
+
+    def remove(self) -> None:
+        deadline = time.monotonic() + 2
+        while members := read(f"{self.pids}/cgroup.procs").split():
+            if time.monotonic() > deadline:
+                break
+            for pid in filter(None, map(int, members)):
+                with contextlib.suppress(OSError):
+                    os.kill(pid, signal.SIGKILL)
+            time.sleep(0.002)
+        for folder in self.folders:
+            with contextlib.suppress(OSError):
+                folder.rmdir()
+
+    def sweep_children(self) -> None:
+        for name in {path.name for folder in self.folders for path in folder.glob("arena-bot-*")}:
+            if is_ownerless(name):
+                self._child(name).remove()
+
+    def _child(self, name: str) -> "Cgroup":
+        return Cgroup(self.memory / name, self.pids / name, self.cpu / name, self.cpuacct / name)
+
+    def _limit(self, limits: Limits) -> None:
+        size = str(limits.memory_mb * MB)
+        (self.pids / "pids.max").write_text(str(limits.processes))
+        if self._is_version_2:
+            (self.memory / "memory.max").write_text(size)
+            swap = {"memory.swap.max": "0"}
+        else:
+            (self.memory / "memory.limit_in_bytes").write_text(size)
+            swap = {"memory.memsw.limit_in_bytes": size, "memory.swappiness": "0"}
+        for name, value in swap.items():
+            if (self.memory / name).exists():
+                (self.memory / name).write_text(value)
+
+
+def find_parent_cgroup() -> Cgroup | None:
+    """The group in which this user may make one for each bot."""
+    own = {}
+    for line in read("/proc/self/cgroup").decode().splitlines():
+        _, controllers, path = line.split(":", 2)
+        for controller in controllers.split(","):
+            own[controller] = MOUNT / controllers / path.lstrip("/")
+    if {"memory", "pids", "cpu", "cpuacct"} <= own.keys():
+        parent = Cgroup(own["memory"], own["pids"], own["cpu"], own["cpuacct"])
+    elif "" in own:
+        # In version 2 a group with processes can limit no children, so bots go beside it.
+        folder = own[""] if own[""] == MOUNT else own[""].parent
+        if not {b"memory", b"pids"} <= set(read(f"{folder}/cgroup.subtree_control").split()):
+            return None
+        parent = Cgroup(folder, folder, folder, folder)
+    else:
+        return None
+    return parent if all(os.access(folder, os.W_OK) for folder in parent.folders) else None
+
+
+def _count(path: str, name: bytes) -> int:
+    words = read(path).split()
+    return int(words[words.index(name) + 1]) if name in words else 0

@@ -1,0 +1,73 @@
+"""The command and the variables with which a bot starts."""
+
+import importlib.util
+import os
+import shutil
+import site
+import sys
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+
+from referee.sandboxes.interface import PYTHON, Program, SandboxError
+
+REPEATABLE = {
+    "LANG": "C.UTF-8",
+    "PYTHONUTF8": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUNBUFFERED": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "USER": "bot",
+}
+# No secrets, and on some machines Python or NumPy does not work without them.
+INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+PROMISED_PACKAGES = ("grpc", "google.protobuf", "numpy")
+
+
+def scratch_variables(scratch: str) -> dict[str, str]:
+    return dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP", "USERPROFILE"), scratch)
+
+
+def local_environment(
+    scratch: str, libraries: Iterable[Path], address: str, extra: Mapping[str, str]
+) -> dict[str, str]:
+    """For a bot that runs this machine's programs."""
+    unusual = [folder for folder in package_folders() if str(folder) not in site.getsitepackages()]
+    return {
+        **{name: os.environ[name] for name in INHERITED if name in os.environ},
+        **REPEATABLE,
+        **scratch_variables(scratch),
+        "PATH": os.pathsep.join(["/usr/local/bin", os.defpath]),
+        "PYTHONPATH": os.pathsep.join(map(str, [*libraries, *unusual])),
+        **extra,
+        "ARENA_ADDRESS": address,
+    }
+
+
+def local_command(program: Program) -> list[str]:
+    """The command, with a bare first word looked up on the arena's own PATH."""
+    if program.dockerfile or not program.command:
+        raise SandboxError("A bot with a Dockerfile runs only with --sandbox docker.")
+    word, *arguments = program.command
+    if word == PYTHON:
+        return [sys.executable, *arguments]
+    if Path(word).name != word:
+        # Windows would look in the arena's working directory, not the bot's.
+        return [str(program.folder / word) if sys.platform == "win32" else word, *arguments]
+    found = shutil.which(word)
+    return [str(Path(found).absolute()) if found else word, *arguments]
+
+
+@cache
+def package_folders() -> tuple[Path, ...]:
+    """Where the packages that every Python bot may import are installed."""
+    folders = []
+    for name in PROMISED_PACKAGES:
+        spec = importlib.util.find_spec(name)
+        if spec and spec.origin:
+            folders.append(Path(spec.origin).parents[name.count(".") + 1])
+    return tuple(dict.fromkeys(folders))

@@ -1,0 +1,60 @@
+"""Names what a process makes for its bots, so that it can be swept once that process is dead."""
+
+import os
+import re
+import secrets
+import tempfile
+from pathlib import Path
+
+from referee.sandboxes.interface import SandboxError
+from referee.sandboxes.warden.scratch import delete_scratch
+
+_NAME = re.compile(r"arena-bot-(\d+)-(\d+)-[0-9a-f]+")
+
+
+def owned_name() -> str:
+    return f"arena-bot-{_pid_namespace()}-{os.getpid()}-{secrets.token_hex(4)}"
+
+
+def is_ownerless(name: str) -> bool:
+    import psutil
+
+    match = _NAME.fullmatch(name)
+    if not match or int(match[1]) != _pid_namespace():
+        return False
+    try:
+        return psutil.Process(int(match[2])).status() == psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)
+
+
+def make_scratch() -> Path:
+    scratch = Path(tempfile.gettempdir()).resolve() / owned_name()
+    try:
+        scratch.mkdir(mode=0o700)
+    except OSError as error:
+        raise SandboxError(f"Cannot make the scratch folder {scratch}: {error.strerror}") from error
+    return scratch
+
+
+def sweep_scratch() -> None:
+    for folder in Path(tempfile.gettempdir()).glob("arena-bot-*"):
+        if is_ownerless(folder.name) and _is_our_folder(folder):
+            delete_scratch(str(folder))
+
+
+def _is_our_folder(path: Path) -> bool:
+    """Anyone can plant a link or a folder in the temporary folder."""
+    try:
+        owner = path.lstat().st_uid
+    except OSError:
+        return False
+    return not path.is_symlink() and (not hasattr(os, "geteuid") or owner == os.geteuid())
+
+
+def _pid_namespace() -> int:
+    """Containers may share a temporary folder or an engine, yet not see each other's processes."""
+    try:
+        return Path("/proc/self/ns/pid").stat().st_ino
+    except OSError:
+        return 0

@@ -1,0 +1,79 @@
+"""Keeps the end of what a bot prints."""
+
+import os
+import select
+import sys
+import threading
+import time
+from typing import IO
+
+CHUNK = 1 << 16
+PAUSE_SECONDS = 0.005
+"""Between reads, so that a flood slows the bot that makes it and not the referee."""
+
+
+class Tail:
+    """The last bytes of a stream, shared between threads."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._kept = b""
+        self._lock = threading.Lock()
+
+    def add(self, data: bytes) -> None:
+        with self._lock:
+            self._kept = (self._kept + data)[-self._size :] if self._size else b""
+
+    def take(self) -> str:
+        with self._lock:
+            kept, self._kept = self._kept, b""
+        # A replacement character is longer than the byte that it stands for.
+        return kept.decode(errors="replace").encode()[-self._size :].decode(errors="ignore")
+
+
+class PipeDrain:
+    """Empties a pipe into a tail until the pipe closes, so that its writer never blocks."""
+
+    def __init__(self, pipe: IO[bytes], size: int) -> None:
+        self._pipe = pipe
+        self._tail = Tail(size)
+        self._reading = threading.Lock()
+        if sys.platform != "win32":
+            os.set_blocking(pipe.fileno(), False)
+        self._thread = threading.Thread(target=self._drain, name="bot output", daemon=True)
+        self._thread.start()
+
+    def take(self) -> str:
+        if sys.platform != "win32":
+            self._read()
+        return self._tail.take()
+
+    def finish(self) -> None:
+        """Catch up with writers that have ended. Elsewhere than on Windows, `take` does so."""
+        if sys.platform == "win32":
+            self._thread.join(timeout=1)
+
+    def _drain(self) -> None:
+        if sys.platform == "win32":
+            while self._read():
+                time.sleep(0)  # Its pipes hold too little for a longer pause.
+        else:
+            readable = select.poll()
+            readable.register(self._pipe, select.POLLIN)
+            while readable.poll() and self._read():
+                time.sleep(PAUSE_SECONDS)
+        with self._reading:
+            self._pipe.close()
+
+    def _read(self) -> bool:
+        """Whether more may come."""
+        with self._reading:
+            if self._pipe.closed:
+                return False
+            try:
+                # A bot can enlarge its pipe to 1 MB.
+                data = os.read(self._pipe.fileno(), 16 * CHUNK)
+            except BlockingIOError:
+                return True
+            self._tail.add(data)
+            return bool(data)

@@ -1,0 +1,50 @@
+"""No sandbox: the bot can do whatever its user can. It works on every system."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.limits import Limits
+from referee.sandboxes.environment import local_command, local_environment
+from referee.sandboxes.interface import Barriers, BotProcess, Hold, Program
+from referee.sandboxes.leftovers import make_scratch
+from referee.sandboxes.warded import WARDEN_FOLDER, WardedBot, orders_within, warden_command
+
+
+@dataclass(frozen=True)
+class Unconfined:
+    portable: bool = True
+    """Whether to do without Linux's closer view of a bot's processes."""
+
+    name = "none"
+    gaps = ("keep bots from your files, the network or other programs",)
+    barriers = Barriers(
+        files=Hold.OPEN,
+        network=Hold.OPEN,
+        signals=Hold.OPEN,
+        memory=Hold.METERED,
+        processes=Hold.METERED,
+        cpu=Hold.METERED,
+        disk=Hold.OPEN,
+    )
+
+    def prepare(self, program: Program) -> None:
+        """There is nothing to build."""
+
+    def start(
+        self, program: Program, limits: Limits, address: str, environment: Mapping[str, str]
+    ) -> BotProcess:
+        orders = orders_within(limits)
+        orders.command = local_command(program)
+        orders.folder = str(program.folder)
+        orders.scratch = str(make_scratch())
+        libraries = [library.absolute() for library in program.libraries]
+        orders.environment = local_environment(orders.scratch, libraries, address, environment)
+        return WardedBot(self._warden(), orders, limits, portable=self.portable)
+
+    def _warden(self) -> list[str]:
+        if not self.portable:
+            return warden_command("linux", WARDEN_FOLDER.parent)
+        import psutil
+
+        return warden_command("portable", WARDEN_FOLDER.parent, Path(psutil.__file__).parents[1])

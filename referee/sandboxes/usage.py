@@ -1,0 +1,75 @@
+"""Measures the time that a bot's processes have run, and have waited to run."""
+
+import contextlib
+import os
+import time
+
+from referee.sandboxes.interface import Usage
+from referee.sandboxes.warden.tree import descendants, read
+
+
+def has_proc() -> bool:
+    return os.access("/proc/thread-self/children", os.R_OK)
+
+
+class ProcUsage:
+    """From Linux's /proc, for everything `depth` generations or more beneath `root`.
+
+    The processes in between are the arena's own, each the only child of the one before.
+    """
+
+    def __init__(self, *roots: int, depth: int = 1) -> None:
+        self._roots = roots
+        self._depth = depth
+        self._cpu = self._waiting = 0.0
+        self._waits: dict[str, int] = {}
+        self._measured_at = time.monotonic()
+
+    def measure(self) -> Usage:
+        ticks, waits = 0, {}
+        for root in self._roots:
+            for place, (pid, threads) in enumerate([(root, []), *descendants(root).items()]):
+                # User and system time, then the same of the children that it has waited for.
+                times = read(f"/proc/{pid}/stat").rpartition(b")")[2].split()[11:15]
+                if place < self._depth:
+                    ticks += sum(map(int, times[2:]))
+                    continue
+                ticks += sum(map(int, times))
+                for thread in threads:
+                    if fields := read(f"{thread}/schedstat").split():
+                        waits[thread] = int(fields[1])
+        self._cpu = max(self._cpu, ticks / os.sysconf("SC_CLK_TCK"))
+        self._add_waits(waits)
+        return Usage(self._cpu, self._waiting)
+
+    def _add_waits(self, waits: dict[str, int]) -> None:
+        now = time.monotonic()
+        news = [max(0, wait - self._waits.get(thread, 0)) / 1e9 for thread, wait in waits.items()]
+        # Threads that wait side by side have lost that time only once.
+        self._waiting += min(sum(news), max([now - self._measured_at, *news]))
+        self._waits, self._measured_at = waits, now
+
+
+class PortableUsage:
+    """From psutil, which knows nothing of waiting, and lists a tree too slowly to do so often."""
+
+    def __init__(self, root: int) -> None:
+        import psutil
+
+        self._root = psutil.Process(root)
+        self._tree: list[psutil.Process] = []
+        self._listed_at = 0.0
+        self._cpu: dict[psutil.Process, float] = {}
+
+    def measure(self) -> Usage:
+        import psutil
+
+        if not self._tree or time.monotonic() > self._listed_at + 1:
+            with contextlib.suppress(psutil.Error):
+                self._tree = self._root.children(recursive=True)
+            self._listed_at = time.monotonic()
+        for process in self._tree:
+            with contextlib.suppress(psutil.Error):
+                times = process.cpu_times()
+                self._cpu[process] = times.user + times.system
+        return Usage(sum(self._cpu.values()), 0.0)

@@ -1,0 +1,80 @@
+"""What the referee tells a warden, and what the warden answers."""
+
+import marshal
+import os
+import sys
+
+ENDED, OUT_OF_MEMORY, SANDBOX_FAILED = "ended", "memory", "failed"
+Verdict = tuple[str, str]
+"""One of the three kinds, and a reason."""
+
+MB = 1 << 20
+
+
+class Orders:
+    """Not a dataclass: importing that module would double the warden's start-up time."""
+
+    command: list[str]
+    folder: str
+    environment: dict[str, str]
+    scratch: str
+    memory_mb: int
+    processes: int
+    scratch_mb: int
+
+    owns_scratch: bool = True
+    """False where the scratch folder is a file system that vanishes with the sandbox."""
+    cgroup_folders: tuple[str, ...] = ()
+    cgroup_doors: tuple[int, ...] = ()
+    """Open files: writing 0 to each joins the bot's cgroup."""
+    user: int | None = None
+    own_user_namespace: bool = False
+    readable: tuple[str, ...] | None = None
+    """Turns Landlock on."""
+    socket: str = ""
+    """The only address to which the gate connects the bot."""
+    seccomp: bytes = b""
+    gated: bool = False
+    """Whether `seccomp` refers some system calls to the warden."""
+
+    def encode(self) -> bytes:
+        return marshal.dumps(vars(self))
+
+    @classmethod
+    def receive(cls) -> "Orders":
+        orders = cls()
+        vars(orders).update(marshal.load(sys.stdin.buffer))
+        return orders
+
+
+def report(verdict: Verdict, descriptor: int = 1) -> None:
+    try:  # noqa: SIM105 (contextlib is slow to import)
+        os.write(descriptor, " ".join(verdict).encode(errors="replace")[:2000])
+    except OSError:
+        pass  # The referee is gone.
+
+
+def exited(status: int) -> Verdict:
+    """`status` is negative for a signal."""
+    if status >= 0:
+        return ENDED, f"exited with status {status}"
+    import signal
+
+    names = {number.value: number.name for number in signal.Signals}
+    return ENDED, f"was killed by {names.get(-status, f'signal {-status}')}"
+
+
+def not_started(command: str, error: OSError) -> Verdict:
+    import errno
+
+    if error.errno in (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.EIO):
+        return SANDBOX_FAILED, f"the machine could not start a process: {error.strerror}"
+    return ENDED, f"could not be started: {command}: {error.strerror}"
+
+
+def too_much_memory(memory_mb: int) -> Verdict:
+    return OUT_OF_MEMORY, f"used more than {memory_mb} MB of memory"
+
+
+def too_many_processes(processes: int) -> Verdict:
+    return ENDED, f"ran more than {processes} processes and threads"
