@@ -6,13 +6,16 @@ from typing import Literal
 import numpy as np
 
 from arena.errors import InputError
-from arena.ratings.likelihood import find_peak
+from arena.ratings.likelihood import find_peak, with_virtual_draws
 from arena.ratings.links import find_groups, find_tiers
 from arena.ratings.results import Ints, Results, Tally, tally
 from arena.ratings.scale import CENTRE_ELO, ELO_PER_STRENGTH, Z_95
 from arena.ratings.uncertainty import Peak, Profile, field_weights
 
-PRIOR_ELO = 1000.0
+# The prior has two parts. Virtual draws offset the way that few games exaggerate a gap. A very wide
+# normal settles what they cannot: partners who never play apart, or two crowds linked by one game.
+PRIOR_DRAWS = 0.25
+PRIOR_ELO = 1500.0
 PROVISIONAL_GAMES = 30
 # Stands in for no prior. It moves no rating that the games determine, and a strength that they do
 # not determine shows as a vast variance instead of a singular matrix.
@@ -97,6 +100,7 @@ def fit_ratings(results: Results, *, anchor: int | None = None, prior: bool = Tr
     groups = find_groups(totals.took_points_off, pinned)
     tiers = find_tiers(totals.took_points_off)
     if prior:
+        totals = with_virtual_draws(totals, PRIOR_DRAWS)
         peak = Peak(totals, *find_peak(totals, (ELO_PER_STRENGTH / PRIOR_ELO) ** 2))
     else:
         peak = _peak_without_prior(totals, groups, tiers)
@@ -112,7 +116,7 @@ def fit_ratings(results: Results, *, anchor: int | None = None, prior: bool = Tr
                 low=elo - below * ELO_PER_STRENGTH,
                 high=elo + above * ELO_PER_STRENGTH,
                 provisional=bool(totals.games[player] < PROVISIONAL_GAMES),
-                bound=_bound(totals, player),
+                bound=_bound(totals, int(player)),
                 group=group,
                 tier=int(tiers[player]),
             )
@@ -138,7 +142,7 @@ def _margins(peak: Peak, members: Ints) -> list[tuple[float, float]]:
         # It has only ever played itself, so the prior is all that is known.
         reach = Z_95 * PRIOR_ELO / ELO_PER_STRENGTH
         return [(reach, reach)]
-    weights = field_weights(peak.covariance[np.ix_(members, members)])
+    weights = field_weights(peak.covariance[np.ix_(members, members)], peak.tally.games[members])
     margins = []
     for player in members:
         contrast = np.zeros_like(peak.strengths)

@@ -4,6 +4,7 @@ A side's strength is the mean of its members', and it wins in proportion to exp(
 With two sides that is Bradley-Terry.
 """
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -34,6 +35,17 @@ def to_chances(sides: Floats) -> Floats:
     total: Floats = sides.sum(axis=0)
     sides /= total
     return strongest + np.log(total)
+
+
+def with_virtual_draws(tally: Tally, draws_per_player: float) -> Tally:
+    """Add drawn games for each player, spread over its tables as its real games are."""
+    players = len(tally.ids)
+    seats = tally.tables.reshape(-1, len(tally.table_games))
+    appearances = sum(np.bincount(seat, tally.table_games, players) for seat in seats)
+    per_appearance = np.full(players, draws_per_player) / appearances
+    draws = tally.table_games * sum(per_appearance[seat] for seat in seats)
+    points = sum(np.bincount(seat, draws, players) for seat in seats) / len(seats)
+    return replace(tally, table_games=tally.table_games + draws, points=tally.points + points)
 
 
 def find_peak(tally: Tally, prior_precision: float) -> tuple[Floats, Floats]:

@@ -96,7 +96,8 @@ def tally(results: Results) -> Tally:
 
 def _pack(digits: Ints, base: int) -> Ints:
     """Read the last axis as the digits of one number."""
-    return digits @ base ** np.arange(digits.shape[-1], dtype=np.int64)
+    packed: Ints = digits @ base ** np.arange(digits.shape[-1], dtype=np.int64)
+    return packed
 
 
 def _contestants(sides: Ints) -> Ints:

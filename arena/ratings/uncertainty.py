@@ -15,8 +15,10 @@ from arena.ratings.scale import Z_95
 
 # Over moves of less than this per standard error, the log likelihood is as good as a parabola.
 _SMALL_MOVE = 0.03
-# A player counts in full towards the field up to this many times the typical variance.
-_FULL_WEIGHT_VARIANCE = 3
+# To count in full towards the field, a player needs this fraction of the median number of games,
+# and at most this multiple of the median variance.
+_FULL_WEIGHT_GAMES = 0.5
+_FULL_WEIGHT_VARIANCE = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class Peak:
     covariance: Floats
 
 
-def field_weights(covariance: Floats) -> Floats:
+def field_weights(covariance: Floats, games: Ints) -> Floats:
     """Weights for the mean of a group: equal, except that the poorly measured count for less.
 
     In a plain mean, one newcomer's noise would widen every interval.
@@ -35,7 +37,9 @@ def field_weights(covariance: Floats) -> Floats:
     gap_variances = np.sort(own[:, None] + own - 2 * covariance)[:, 1:]
     variances = np.quantile(gap_variances, 0.5, axis=1, method="lower")
     typical = np.quantile(variances, 0.5, method="lower")
-    weights: Floats = np.minimum(1, _FULL_WEIGHT_VARIANCE * typical / variances)
+    by_variance = _FULL_WEIGHT_VARIANCE * typical / variances
+    by_games = games / (_FULL_WEIGHT_GAMES * np.quantile(games, 0.5, method="higher"))
+    weights: Floats = np.minimum(by_variance, by_games).clip(max=1)
     return weights / float(weights.sum())
 
 
