@@ -1,0 +1,63 @@
+"""A script that compiles Python sources, without running them, and says what it found.
+
+It has a process of its own because hostile source can crash the compiler, or make it take any
+amount of time and memory. It reads a marshalled list of sources and prints a JSON line for each.
+"""
+
+import ast
+import json
+import marshal
+import symtable
+import sys
+from contextlib import suppress
+
+MEMORY_BYTES = 1 << 30
+CPU_SECONDS = 10
+_MAKES_NAMES = {"globals", "locals", "vars", "exec", "eval", "setattr"}
+
+
+def examine(source: bytes) -> dict[str, object]:
+    if b"\0" in source:
+        line = source.partition(b"\0")[0].count(b"\n") + 1
+        return {"error": "a null byte. Save the file as plain UTF-8 text", "line": line}
+    try:
+        compile(source, "<bot>", "exec", dont_inherit=True)
+        tree = ast.parse(source)
+        names = symtable.symtable(source, "<bot>", "exec").get_identifiers()  # type: ignore[arg-type]
+    except SyntaxError as error:
+        cure = ". Save the file as UTF-8" if "codec can't decode" in error.msg else ""
+        return {"error": f"{type(error).__name__}: {error.msg}{cure}", "line": error.lineno}
+    except ValueError as error:
+        return {"error": f"{error}. Save the file as UTF-8", "line": None}
+    imports: set[tuple[int, str]] = set()
+    names_are_plain = "__getattr__" not in names
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            imports.update((0, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            package = f"{node.module}." if node.module else ""
+            imports.update((node.level, package + alias.name) for alias in node.names)
+            names_are_plain &= node.names[0].name != "*"
+        elif isinstance(node, ast.Name):
+            names_are_plain &= node.id not in _MAKES_NAMES
+    return {"imports": sorted(imports), "names": list(names) if names_are_plain else None}
+
+
+def _limit_self() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        for kind, limit in (
+            (resource.RLIMIT_CORE, 0),
+            (resource.RLIMIT_CPU, CPU_SECONDS),
+            (resource.RLIMIT_AS, MEMORY_BYTES),
+        ):
+            # A lower limit may be in force, and macOS has none on address space.
+            with suppress(ValueError, OSError):
+                resource.setrlimit(kind, (limit, limit))
+
+
+if __name__ == "__main__":
+    _limit_self()
+    for each in marshal.loads(sys.stdin.buffer.read()):
+        print(json.dumps(examine(each)), flush=True)

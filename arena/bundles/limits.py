@@ -1,0 +1,15 @@
+"""How large a bot may be. docs/bot-files.md states each of these."""
+
+MB = 1 << 20
+
+MAX_BYTES = 256 * MB
+MAX_FILES = 10_000
+MAX_DEPTH = 32
+MAX_NAME_BYTES = 255
+MAX_PATH_BYTES = 512
+MAX_SOURCE_BYTES = 16 * MB
+MAX_SETTINGS_BYTES = 32 << 10
+MAX_SETTINGS_LINE = 2_000
+# These two count what is left out as well: a zip may hold a whole virtual environment.
+MAX_ENTRIES = 100_000
+MAX_ZIP_INDEX_BYTES = 16 * MB

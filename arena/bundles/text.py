@@ -1,0 +1,68 @@
+"""Text as editors save it, and users' words as a message may show them."""
+
+import codecs
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_WIDE_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_WINDOWS_SHEBANG = re.compile(rb"\xef\xbb\xbf#!|#![^\n]*\r\n|\xff\xfe#\0!\0|\xfe\xff\0#\0!")
+
+
+def tidied(content: bytes) -> bytes:
+    """Text with no byte-order mark and LF line ends, wide encodings turned into UTF-8.
+
+    What proves not to be text comes back as it was.
+    """
+    text = content
+    if encoding := _wide_encoding(content):
+        try:
+            text = content.decode(encoding).encode()
+        except UnicodeError:
+            return content
+    if b"\0" in text:
+        return content
+    return re.sub(rb"\r\r?\n?", b"\n", text.removeprefix(codecs.BOM_UTF8))
+
+
+def _wide_encoding(content: bytes) -> str | None:
+    for mark, encoding in _WIDE_MARKS.items():
+        if content.startswith(mark):
+            return encoding
+    if re.match(rb"(?:[^\0]\0){2}", content):
+        return "utf-16-le"
+    if re.match(rb"(?:\0[^\0]){2}", content):
+        return "utf-16-be"
+    return None
+
+
+def is_windows_script(head: bytes) -> bool:
+    """Whether a file starts with a `#!` line that a kernel would misread."""
+    return _WINDOWS_SHEBANG.match(head) is not None
+
+
+def composed(name: str) -> str:
+    """A name with its accents as keyboards type them; macOS may store them apart."""
+    return unicodedata.normalize("NFC", name)
+
+
+def shown(words: object, width: int = 200) -> str:
+    """A user's words, shortened, with whatever could steer a terminal spelled out."""
+    text = str(words)
+    if len(text) > width:
+        text = f"{text[: width // 2]}...{text[-(width // 2) :]}"
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append that names the closest known word, if any is close."""
+    by_folded = {name.casefold(): name for name in known}
+    close = difflib.get_close_matches(word[:100].casefold(), by_folded, n=1)
+    return f" Did you mean `{shown(by_folded[close[0]])}`?" if close else ""
