@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+GENERATED ?= .
+
+.PHONY: demo install test test-all lint proto
+
+demo: install
+	@home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
+	ARENA_HOME="$$home" $(BIN)/arena tournament run random collector greedy --name demo --games 300
+
+install: .venv/installed
+
+test: .venv/installed-dev
+	$(BIN)/pytest -m "not slow"
+
+test-all: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint proto
+	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(MAKE) -s proto GENERATED="$$fresh" && \
+	diff -r -x __init__.py -x __pycache__ referee/v1 "$$fresh/referee/v1" || \
+	{ echo "referee/v1 is out of date: run 'make proto'"; exit 1; }
+
+# The .proto file is copied beside its code so that it ships in the package.
+proto: .venv/installed-dev
+	$(BIN)/python -m grpc_tools.protoc -Iproto --python_out=$(GENERATED) --pyi_out=$(GENERATED) \
+		proto/referee/v1/*.proto
+	$(BIN)/python -m grpc_tools.protoc -Iproto --grpc_python_out=$(GENERATED) \
+		proto/referee/v1/referee.proto
+	cp proto/referee/v1/referee.proto $(GENERATED)/referee/v1/
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Python 3.11 or newer is needed: name one, as in make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e '.[dev]'
+	@touch $@ .venv/installed
