@@ -1,0 +1,82 @@
+"""A bot pays for its own time only, and may not use the processor out of turn."""
+
+from time import monotonic
+
+from referee.sandboxes.interface import BotProcess, Usage
+
+TICK_SECONDS = 0.02
+TRANSIT_SECONDS = 0.05
+"""Not charged, on each message: its journey, and the SDK's wait for more answers to send."""
+WALL_CAP_FACTOR = 5
+WALL_CAP_SECONDS = 2.0
+
+SPARE_CPU_SECONDS = 2.0
+SPARE_CPU_SHARE = 0.1
+"""For garbage collectors and compilers, which run when they please."""
+
+
+class Meter:
+    """The latest reading of a bot's use of the processor, and its allowance of it."""
+
+    def __init__(self, process: BotProcess) -> None:
+        self.process = process
+        self.reading: Usage | None = None
+        self.read_at = monotonic()
+        self._credit = SPARE_CPU_SECONDS
+
+    def read(self) -> None:
+        before, then = self.reading, self.read_at
+        self.reading, self.read_at = self.process.usage(), monotonic()
+        if before and self.reading:
+            self._credit += SPARE_CPU_SHARE * (self.read_at - then)
+            self._credit -= max(self.reading.cpu - before.cpu, 0)
+            self._credit = min(self._credit, SPARE_CPU_SECONDS)
+
+    def allow(self, seconds: float) -> None:
+        """While it is being waited for, a bot may keep one core busy."""
+        self._credit += seconds
+
+    def forgive(self) -> None:
+        self.read()
+        self._credit = SPARE_CPU_SECONDS
+
+    @property
+    def overdrawn(self) -> bool:
+        return self._credit < 0
+
+
+class Stopwatch:
+    """Times one wait for a bot. Call `tick` at least every `TICK_SECONDS`."""
+
+    def __init__(self, meter: Meter) -> None:
+        self.wall = 0.0
+        self._meter = meter
+        self._ticked_at = monotonic()
+        # Reading afresh for every message would cost more than the message.
+        self._reading = meter.reading
+        self._reading_age = self._ticked_at - meter.read_at
+
+    def tick(self) -> None:
+        now = monotonic()
+        passed, self._ticked_at = now - self._ticked_at, now
+        self._meter.allow(passed)
+        # A longer gap means that the referee itself was held up, or the whole machine.
+        self.wall += min(passed, 2 * TICK_SECONDS)
+
+    def beyond(self, seconds: float) -> float:
+        """By how much the bot's own time has passed `seconds`; 0 if it has not."""
+        if self.wall - TRANSIT_SECONDS <= seconds:
+            return 0.0
+        return max(self._own_seconds() - TRANSIT_SECONDS - seconds, 0.0)
+
+    def expired(self, seconds: float) -> bool:
+        return self.wall > WALL_CAP_FACTOR * seconds + WALL_CAP_SECONDS or self.beyond(seconds) > 0
+
+    def _own_seconds(self) -> float:
+        before, now = self._reading, self._meter.process.usage()
+        if not before or not now:
+            return self.wall
+        waited = max(now.waiting_for_core - before.waiting_for_core, 0)
+        # A bot's threads can keep each other waiting, so it pays at least for the work it did.
+        worked = now.cpu - before.cpu - self._reading_age
+        return min(self.wall, max(self.wall - waited, worked))

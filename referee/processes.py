@@ -1,0 +1,110 @@
+"""Referees as processes on this machine, one for each core.
+
+They are started afresh, never forked, since gRPC's threads do not survive a fork.
+"""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from time import monotonic
+from typing import IO
+
+from referee.records import Batch, Report
+
+_PATIENT_SECONDS = 15.0
+_HURRIED_SECONDS = 1.0
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Referees:
+    def __init__(self, jobs: int) -> None:
+        self.jobs = jobs
+        self._working: dict[subprocess.Popen[bytes], Batch] = {}
+        self._resting: list[subprocess.Popen[bytes]] = []
+        self._reports: queue.SimpleQueue[tuple[subprocess.Popen[bytes], Report | None]]
+        self._reports = queue.SimpleQueue()
+
+    def __enter__(self) -> "Referees":
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        processes = [*self._working, *self._resting]
+        for process in processes:
+            _dismiss(process)
+        deadline = monotonic() + (_HURRIED_SECONDS if error else _PATIENT_SECONDS)
+        for process in processes:
+            try:
+                process.wait(max(deadline - monotonic(), 0))
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
+
+    @property
+    def idle(self) -> int:
+        return self.jobs - len(self._working)
+
+    def assign(self, batch: Batch) -> None:
+        """Give a batch to an idle referee."""
+        process = self._resting.pop() if self._resting else self._start()
+        self._working[process] = batch
+        assert process.stdin
+        # If it has died, its reader says so.
+        with suppress(OSError):
+            pickle.dump(batch, process.stdin)
+            process.stdin.flush()
+
+    def next_report(self) -> tuple[Batch, Report]:
+        while True:
+            try:
+                # A wait without end cannot be interrupted on Windows.
+                process, report = self._reports.get(timeout=0.25)
+            except queue.Empty:
+                continue
+            if report is None:
+                _dismiss(process)
+                failure = f"a referee process ended with status {process.wait()}"
+                if process in self._working:
+                    return self._working.pop(process), Report([], done=True, failure=failure)
+                self._resting.remove(process)
+            elif report.done:
+                self._resting.append(process)
+                return self._working.pop(process), report
+            else:
+                return self._working[process], report
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        # -P: a bot called random.py in the working directory must not be imported.
+        # A session of its own: Ctrl-C is for the command, which then dismisses its referees.
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "referee"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"GRPC_VERBOSITY": "NONE", "GRPC_ENABLE_FORK_SUPPORT": "0"},
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        threading.Thread(target=self._read, args=(process, process.stdout), daemon=True).start()
+        return process
+
+    def _read(self, process: subprocess.Popen[bytes], reports: IO[bytes]) -> None:
+        try:
+            with reports, suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    self._reports.put((process, pickle.load(reports)))
+        finally:
+            self._reports.put((process, None))
+
+
+def _dismiss(process: subprocess.Popen[bytes]) -> None:
+    assert process.stdin
+    with suppress(OSError):
+        process.stdin.close()

@@ -1,0 +1,92 @@
+"""The referee's one seam: a batch of games goes in, and their records come out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from referee.limits import Limits
+from referee.rules import Alliance, Mode
+from referee.sandboxes.interface import Program, Sandbox
+
+BOTS_PER_BATCH = 16
+"""Also how many bots a referee keeps running."""
+
+
+@dataclass(frozen=True)
+class Contestant:
+    program: Program
+    params_json: str = "{}"
+
+
+class GameOrder(NamedTuple):
+    number: int
+    """The game's place in its schedule, which fixes its deals."""
+    lineup: tuple[int, ...]
+    """By seat, a key of `Conditions.contestants`."""
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What a run's games have in common."""
+
+    mode: Mode
+    secret: str
+    contestants: Mapping[int, Contestant]
+    limits: Limits
+    sandbox: Sandbox
+
+
+@dataclass(frozen=True)
+class Batch:
+    conditions: Conditions
+    orders: Sequence[GameOrder]
+    """In schedule order."""
+
+
+class FaultKind(StrEnum):
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    ILLEGAL_MOVE = "illegal_move"
+    MEMORY = "memory"
+    PROTOCOL = "protocol"
+
+
+class Fault(NamedTuple):
+    seat: int
+    kind: FaultKind
+    evidence: str
+    move_number: int
+    """How many moves had been made in the game."""
+    decision: bytes
+    """The `Decision` that the bot faced, with the game's whole history, to repeat the fault by."""
+
+
+class SeatRecord(NamedTuple):
+    share: float
+    """Its side's part of the win: 1, 0, or in a draw an equal part among the sides still in."""
+    alliances: tuple[Alliance, ...]
+    """One for each round that it won."""
+    answers: int
+    seconds: float
+    """From question to answer, over all its `answers`."""
+    log: str
+
+
+class GameRecord(NamedTuple):
+    number: int
+    lineup: tuple[int, ...]
+    winners: tuple[int, ...]
+    decisions: int
+    """Every move made, forced ones too."""
+    seats: tuple[SeatRecord, ...]
+    faults: tuple[Fault, ...]
+    replay: bytes
+
+
+class Report(NamedTuple):
+    records: list[GameRecord]
+    done: bool = False
+    """The batch is over. Games that have no record by now were not played."""
+    failure: str | None = None
+    """Why the arena itself failed. The batch's unfinished games are void."""

@@ -1,0 +1,202 @@
+"""One process of one bot, from its start to its end: the handshake, the questions, the verdict."""
+
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from time import monotonic, sleep
+
+from referee.clocks import TICK_SECONDS, Meter, Stopwatch
+from referee.limits import Limits
+from referee.records import Contestant, FaultKind
+from referee.sandboxes.interface import Sandbox
+from referee.stream import BadMessageError, Stream, StreamClosedError
+from referee.table import Seat
+from referee.v1.referee_pb2 import Answer, Hello, PlayRequest, PlayResponse, Welcome
+from referee.wire import MAX_REQUEST_BYTES, PROTOCOL_VERSION, TOKEN_VARIABLE
+
+_EXIT_SECONDS = 1.0
+"""A process that is dying closes its stream first. This long tells it from one that hung up."""
+
+
+class BreakdownError(Exception):
+    """The bot's process cannot go on, by its own fault."""
+
+    def __init__(self, kind: FaultKind, evidence: str) -> None:
+        super().__init__(evidence)
+        self.kind = kind
+        self.evidence = evidence
+
+
+class RunningBot:
+    def __init__(
+        self, contestant: Contestant, limits: Limits, sandbox: Sandbox, patrol: Callable[[], None]
+    ) -> None:
+        """Start the process. `patrol` is called throughout every wait for it."""
+        self._welcome = Welcome(
+            protocol_version=PROTOCOL_VERSION,
+            params_json=contestant.params_json,
+            move_time=limits.move_seconds,
+        )
+        self._limits = limits
+        self._patrol = patrol
+        self._stream = Stream()
+        try:
+            self._process = sandbox.start(
+                contestant.program,
+                limits,
+                self._stream.address,
+                {TOKEN_VARIABLE: self._stream.token},
+            )
+        except BaseException:
+            self._stream.close()
+            raise
+        self._meter = Meter(self._process)
+        self._hello: Hello | None = None
+        self._breakdown: BreakdownError | None = None
+        self._stopped = False
+        self._events_told: dict[Seat, int] = {}
+        self._start_up_output = ""
+        self._sends_logs = False
+
+    @property
+    def wants_game_over(self) -> bool:
+        return self._hello is not None and self._hello.wants_game_over
+
+    def greet(self) -> None:
+        """Wait for the Hello. A failure is kept for the first game that needs this bot."""
+        if self._hello or self._breakdown:
+            return
+        self._meter.read()
+        stopwatch, seconds = Stopwatch(self._meter), self._limits.start_seconds
+        try:
+            request = None
+            while not request or not (request.HasField("hello") or request.answers):
+                request = self._receive(stopwatch, seconds, "it was not ready within {:.3g} s")
+            self._check(request.hello)
+        except BreakdownError:
+            return
+        self._hello = request.hello
+        self._meter.forgive()
+        self._start_up_output = self._process.take_output()
+        self._stream.send(PlayResponse(welcome=self._welcome))
+
+    def ask(self, seats: Sequence[Seat]) -> Iterator[Answer]:
+        """Give an answer for each seat in turn, or raise `BreakdownError`."""
+        self.greet()
+        if self._breakdown:
+            raise self._breakdown
+        if self._start_up_output:
+            seats[0].log(self._start_up_output)
+            self._start_up_output = ""
+        # An id that cannot be guessed makes a bot read its messages before it answers.
+        first_id = secrets.randbits(31)
+        self._send(seats, first_id)
+        answered = 0
+        while answered < len(seats):
+            answers, seconds = self._next_piece(seats[answered])
+            self._check_ids(answers, range(first_id + answered, first_id + len(seats)))
+            for seat, answer in zip(seats[answered:], answers, strict=False):
+                seat.answers += 1
+                seat.seconds += seconds / len(answers)
+                if answer.log:
+                    seat.log(answer.log)
+                    self._sends_logs = True
+            answered += len(answers)
+            yield from answers
+        # Bare output cannot be traced to one decision, so it goes with the message's first.
+        if (output := self._process.take_output()) and not self._sends_logs:
+            seats[0].log(output)
+
+    def forget(self, seat: Seat) -> None:
+        self._events_told.pop(seat, None)
+
+    def inspect(self) -> None:
+        """Stop a bot that has ended or passed a limit, whether or not it is being waited for."""
+        if self._stopped:
+            return
+        if ending := self._process.poll():
+            kind = FaultKind.MEMORY if ending.out_of_memory else FaultKind.CRASH
+            when = "" if self._hello else " while starting"
+            self._break_down(kind, f"it {ending.reason}{when}")
+        elif self._hello:
+            self._meter.read()
+            if self._meter.overdrawn:
+                self._break_down(
+                    FaultKind.TIMEOUT, "it used the processor out of turn, or more than one core"
+                )
+
+    def stop(self) -> None:
+        if not self._stopped:
+            self._stopped = True
+            self._process.stop()
+            self._stream.close()
+
+    def _send(self, seats: Sequence[Seat], first_id: int) -> None:
+        response = PlayResponse()
+        add, told = response.decisions.add, self._events_told
+        for decision_id, seat in enumerate(seats, first_id):
+            seat.describe(add(id=decision_id), told.get(seat, 0))
+            told[seat] = len(seat.table.events)
+        self._stream.send(response)
+
+    def _next_piece(self, oldest: Seat) -> tuple[Sequence[Answer], float]:
+        stopwatch, request = Stopwatch(self._meter), None
+        while not request or not request.answers:
+            request = self._receive(
+                stopwatch, oldest.time_left, "it gave no answer within {:.3g} s"
+            )
+        move_seconds = self._limits.move_seconds
+        oldest.time_left = max(oldest.time_left - stopwatch.beyond(move_seconds), move_seconds)
+        return list(request.answers), stopwatch.wall
+
+    def _receive(self, stopwatch: Stopwatch, seconds: float, too_late: str) -> PlayRequest | None:
+        """Wait one tick for a message."""
+        try:
+            request = self._stream.receive(TICK_SECONDS)
+        except BadMessageError as error:
+            raise self._break_down(FaultKind.PROTOCOL, f"it {error}") from None
+        except StreamClosedError:
+            raise self._explain_silence() from None
+        stopwatch.tick()
+        if not request or not request.answers:
+            self._patrol()
+            if self._breakdown:
+                raise self._breakdown
+        if stopwatch.expired(seconds):
+            raise self._break_down(FaultKind.TIMEOUT, too_late.format(seconds))
+        return request
+
+    def _explain_silence(self) -> BreakdownError:
+        deadline = monotonic() + _EXIT_SECONDS
+        while not self._breakdown and monotonic() < deadline:
+            sleep(TICK_SECONDS / 4)
+            self.inspect()
+        return self._break_down(
+            FaultKind.PROTOCOL,
+            f"it closed its stream, or sent a message of more than {MAX_REQUEST_BYTES:,} bytes",
+        )
+
+    def _check(self, hello: Hello) -> None:
+        if hello.protocol_version != PROTOCOL_VERSION:
+            raise self._break_down(
+                FaultKind.PROTOCOL,
+                f"it must start with a Hello for protocol version {PROTOCOL_VERSION}, "
+                f"not {hello.protocol_version}",
+            )
+        if hello.token != self._stream.token:
+            raise self._break_down(FaultKind.PROTOCOL, f"its Hello did not carry ${TOKEN_VARIABLE}")
+
+    def _check_ids(self, answers: Sequence[Answer], open_ids: range) -> None:
+        if [answer.decision_id for answer in answers] != list(open_ids[: len(answers)]):
+            raise self._break_down(
+                FaultKind.PROTOCOL,
+                "it answered a decision twice, out of order, or without being asked",
+            )
+
+    def _break_down(self, kind: FaultKind, evidence: str) -> BreakdownError:
+        """The first cause found is the one that stands."""
+        if not self._breakdown:
+            if output := self._process.take_output().strip():
+                evidence += f". It last printed:\n{output}"
+            self._breakdown = BreakdownError(kind, evidence)
+            self.stop()
+        return self._breakdown

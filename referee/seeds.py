@@ -1,0 +1,43 @@
+"""All chance in a game comes from a secret and the game's place in the schedule.
+
+Only hashes are used, so a secret gives the same deals under every version of Python. What a bot
+is given is hashed apart from the deals, and tells nothing about them.
+"""
+
+import hmac
+import secrets
+import struct
+from hashlib import shake_256
+
+from referee.rules import ALL_CARDS, Cards
+
+_SORT_KEYS = struct.Struct(f">{len(ALL_CARDS)}Q")
+_GOLDEN_RATIO = 0x9E3779B97F4A7C15
+
+
+def new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+class GameSeed:
+    def __init__(self, secret: str, number: int) -> None:
+        self._key = hmac.digest(secret.encode(), b"game %d" % number, "sha256")
+
+    def deal(self, round_number: int) -> Cards:
+        """The cards sorted by random keys, which is a fair shuffle."""
+        keys = _SORT_KEYS.unpack(self._derive(b"deal %d" % round_number, _SORT_KEYS.size))
+        return tuple(card for _, card in sorted(zip(keys, ALL_CARDS, strict=True)))
+
+    def game_id(self) -> str:
+        return self._derive(b"id", 8).hex()
+
+    def seat_seed(self, seat: int) -> int:
+        return int.from_bytes(self._derive(b"seat %d" % seat, 8))
+
+    def _derive(self, purpose: bytes, size: int) -> bytes:
+        return shake_256(self._key + purpose).digest(size)
+
+
+def decision_seed(seat_seed: int, move_number: int) -> int:
+    """Steps far enough to change the high bits and the low, whichever a bot's generator takes."""
+    return (seat_seed + move_number * _GOLDEN_RATIO) & 0xFFFF_FFFF_FFFF_FFFF

@@ -1,0 +1,133 @@
+"""One game in the referee's hands: its decks, its seats' clocks, and its record so far."""
+
+from referee.limits import Limits
+from referee.records import Fault, FaultKind, GameOrder, GameRecord, SeatRecord
+from referee.replays import FORFEIT_CHOICE, Replay
+from referee.rules import FORFEIT, Cards, Game, IllegalMoveError, Mode, Move
+from referee.seeds import GameSeed, decision_seed
+from referee.v1.referee_pb2 import Answer, Decision
+from referee.views import encode_event, encode_view
+
+EVIDENCE_CHARACTERS = 8000
+_QUOTED_CHARACTERS = 80
+_CUT = "\n[cut: the rest is past the limit]\n"
+
+
+class Table:
+    def __init__(self, mode: Mode, secret: str, order: GameOrder, limits: Limits) -> None:
+        self.order = order
+        self.events: list[bytes] = []
+        self.faults: list[Fault] = []
+        self._seed = GameSeed(secret, order.number)
+        self._deals: list[Cards] = []
+        self._choices: list[int] = []
+        self.id = self._seed.game_id()
+        self.game = Game(mode, self._deal)
+        self.seats = [
+            Seat(self, number, self._seed.seat_seed(number), limits) for number in range(mode.seats)
+        ]
+
+    def play(self, move: str) -> None:
+        """Make a seat's move, and then those that leave no choice."""
+        legal_moves = self.game.round.legal_moves
+        try:
+            place = legal_moves.index(move)
+        except ValueError:
+            raise IllegalMoveError(move[:_QUOTED_CHARACTERS], legal_moves) from None
+        self._make(legal_moves[place], place + 1)
+
+    def forfeit(self) -> None:
+        self._make(FORFEIT, FORFEIT_CHOICE)
+
+    def record(self) -> GameRecord:
+        return GameRecord(
+            *self.order,
+            winners=self.game.winners,
+            decisions=len(self._choices),
+            seats=tuple(seat.record() for seat in self.seats),
+            faults=tuple(self.faults),
+            replay=Replay(self.game.mode, self._deals, self._choices).pack(),
+        )
+
+    def _make(self, move: Move, choice: int) -> None:
+        game = self.game
+        round = game.round
+        seat = round.turn
+        game.play(move)
+        self._choices.append(choice)
+        self.events.append(encode_event(seat, move, round.revealed, round.end))
+        if len(legal_moves := game.round.legal_moves) == 1:
+            self._make(legal_moves[0], 1)
+
+    def _deal(self, round_number: int) -> Cards:
+        self._deals.append(self._seed.deal(round_number))
+        return self._deals[-1]
+
+
+class Seat:
+    """One bot's place in one game."""
+
+    def __init__(self, table: Table, number: int, seed: int, limits: Limits) -> None:
+        self.table = table
+        self.number = number
+        self.game_number = table.order.number
+        self.time_left = limits.move_seconds + limits.reserve_seconds
+        """What its next decision may take: the time per move, and what is left of the reserve."""
+        self.answers = 0
+        self.seconds = 0.0
+        self._seed = seed
+        self._log = b""
+        self._log_bytes = limits.log_bytes
+
+    def describe(self, decision: Decision, events_told: int) -> None:
+        """Fill in what this seat is asked."""
+        table = self.table
+        decision.game_id = table.id
+        decision.seed = decision_seed(self._seed, len(table.events))
+        decision.time_left = self.time_left
+        decision.view.MergeFromString(encode_view(table.game, self.number))
+        decision.MergeFromString(b"".join(table.events[events_told:]))
+
+    def answer(self, answer: Answer) -> None:
+        if answer.HasField("failure"):
+            kind = FaultKind.MEMORY if answer.failure.out_of_memory else FaultKind.CRASH
+            self.fault(kind, answer.failure.description or "it reported a failure")
+        elif not self.table.game.over:
+            try:
+                self.table.play(answer.move)
+            except IllegalMoveError as error:
+                self.fault(FaultKind.ILLEGAL_MOVE, str(error))
+
+    def fault(self, kind: FaultKind, evidence: str) -> None:
+        """Forfeit the game, unless it is over already."""
+        table = self.table
+        self.describe(decision := Decision(), events_told=0)
+        if len(evidence) > EVIDENCE_CHARACTERS:
+            half = EVIDENCE_CHARACTERS // 2
+            evidence = f"{evidence[:half]}\n[...]\n{evidence[-half:]}"
+        table.faults.append(
+            Fault(self.number, kind, evidence, len(table.events), decision.SerializeToString())
+        )
+        if not table.game.over:
+            table.forfeit()
+
+    def log(self, text: str) -> None:
+        # One byte past the limit is kept, to show that there was more.
+        if (room := self._log_bytes + 1 - len(self._log)) > 0:
+            self._log += text[:room].encode(errors="replace")[:room]
+
+    def record(self) -> SeatRecord:
+        game = self.table.game
+        sides = [game.winners] if game.winners else game.mode.sides_left(game.round.forfeited)
+        log = self._log[: self._log_bytes].decode(errors="ignore")
+        return SeatRecord(
+            share=1 / len(sides) if game.mode.side_of(self.number) in sides else 0.0,
+            alliances=tuple(
+                end.alliance
+                for end in game.round_ends
+                if end.alliance and end.winner == self.number
+            ),
+            answers=self.answers,
+            seconds=self.seconds,
+            log=log + _CUT if len(self._log) > self._log_bytes else log,
+        )
