@@ -1,0 +1,81 @@
+"""A Python bot's process: loads bot.py from the working directory, and plays on one stream."""
+
+import os
+import queue
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import grpc
+
+from arena.sdk.answering import Answerer, describe_exception
+from arena.sdk.loading import LoadedBot, load_bot
+from referee.v1.referee_pb2 import Answer, Hello, PlayRequest
+from referee.v1.referee_pb2_grpc import RefereeServiceStub
+from referee.wire import ADDRESS_VARIABLE, MAX_REQUEST_BYTES, PROTOCOL_VERSION, TOKEN_VARIABLE
+
+PIECE_SECONDS = 0.015
+"""The longest that an answer waits for others, since the oldest open decision is on the clock."""
+
+
+class _Outbox:
+    """Sends answers in pieces, from gRPC's own thread, while the bot thinks about the next."""
+
+    def __init__(self, hello: Hello) -> None:
+        self.answers: deque[Answer] = deque()
+        self._hello = hello
+        self._messages: queue.SimpleQueue[threading.Event] = queue.SimpleQueue()
+
+    def begin(self) -> threading.Event:
+        """Set the event when the last of a message's decisions is answered."""
+        self._messages.put(finished := threading.Event())
+        return finished
+
+    def __iter__(self) -> Iterator[PlayRequest]:
+        yield PlayRequest(hello=self._hello)
+        while True:
+            finished, last = self._messages.get(), False
+            while not last:
+                last = finished.wait(PIECE_SECONDS)
+                while self.answers:
+                    yield self._piece()
+
+    def _piece(self) -> PlayRequest:
+        piece, size = [], 0
+        while self.answers and size < MAX_REQUEST_BYTES // 2:
+            piece.append(answer := self.answers.popleft())
+            size += answer.ByteSize()
+        return PlayRequest(answers=piece)
+
+
+def _play(bot: LoadedBot, channel: grpc.Channel, token: str) -> None:
+    outbox = _Outbox(
+        Hello(protocol_version=PROTOCOL_VERSION, token=token, wants_game_over=bot.wants_game_over)
+    )
+    responses = RefereeServiceStub(channel).Play(iter(outbox))  # type: ignore[no-untyped-call]
+    answerer = Answerer(bot, next(responses).welcome)
+    for response in responses:
+        finished = outbox.begin()
+        for answer in answerer.answer(response.decisions[:]):
+            outbox.answers.append(answer)
+        finished.set()
+
+
+def main() -> None:
+    token = os.environ[TOKEN_VARIABLE]
+    channel = grpc.insecure_channel(os.environ[ADDRESS_VARIABLE], [("grpc.enable_http_proxy", 0)])
+    try:
+        bot = load_bot(Path.cwd())
+    except Exception as error:
+        sys.exit(describe_exception(error))
+    # The referee hangs up when it has no more games for this bot.
+    with suppress(grpc.RpcError, StopIteration):
+        _play(bot, channel, token)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

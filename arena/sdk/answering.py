@@ -1,0 +1,104 @@
+"""Turns decisions into answers: calls the bot, and keeps its prints and its exceptions."""
+
+import copy
+import io
+import json
+import os
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, TextIO
+
+from arena.sdk.loading import LoadedBot
+from arena.sdk.view import View
+from referee.rules import Move
+from referee.v1.referee_pb2 import Answer, Decision, Failure, Welcome
+
+_LOG_CHARACTERS = 8192
+_MOVE_CHARACTERS = 200
+_FAILURE_CHARACTERS = 8000
+_SDK_FOLDER = str(Path(__file__).parent)
+
+
+class Answerer:
+    def __init__(self, bot: LoadedBot, welcome: Welcome) -> None:
+        self._bot = bot
+        self._params = MappingProxyType(json.loads(welcome.params_json))
+        self._move_time = welcome.move_time
+        self._printed = io.StringIO()
+        sys.stdout = _Tee(sys.stdout, self._printed)
+        sys.stderr = _Tee(sys.stderr, self._printed)
+
+    def answer(self, decisions: Sequence[Decision]) -> Iterator[Answer]:
+        views = [View(decision, self._params, self._move_time) for decision in decisions]
+        if (moves := self._choose_together(views)) is not None:
+            for decision, move in zip(decisions, moves, strict=True):
+                yield self._with_log(Answer(decision_id=decision.id, move=_notation(move)))
+            return
+        choose = self._bot.choose
+        for decision, view in zip(decisions, views, strict=True):
+            try:
+                answer = Answer(decision_id=decision.id, move=_notation(choose(view)))
+            except (Exception, SystemExit) as error:
+                failure = Failure(
+                    description=describe_exception(error),
+                    out_of_memory=isinstance(error, MemoryError),
+                )
+                answer = Answer(decision_id=decision.id, failure=failure)
+            yield self._with_log(answer)
+
+    def _choose_together(self, views: list[View]) -> list[object] | None:
+        """None if each must be asked singly, so that one bad view costs one game."""
+        if not self._bot.choose_batch:
+            return None
+        try:
+            # Views of its own: a failed attempt must not have used up the others' `rng`.
+            moves = list(self._bot.choose_batch([copy.copy(view) for view in views]))
+        except (Exception, SystemExit):
+            return None
+        return moves if len(moves) == len(views) else None
+
+    def _with_log(self, answer: Answer) -> Answer:
+        if self._printed.tell():
+            answer.log = _sendable(self._printed.getvalue())
+            self._printed.seek(0)
+            self._printed.truncate()
+        return answer
+
+
+def describe_exception(error: BaseException) -> str:
+    """The traceback from the bot's own code on, with its files named as its author knows them."""
+    frame = error.__traceback__
+    while frame and frame.tb_frame.f_code.co_filename.startswith((_SDK_FOLDER, "<frozen")):
+        frame = frame.tb_next
+    text = "".join(traceback.format_exception(type(error), error, frame))
+    text = text.replace(f'File "{Path.cwd()}{os.sep}', 'File "')
+    return _sendable(text[-_FAILURE_CHARACTERS:].rstrip())
+
+
+def _notation(move: object) -> str:
+    """Whatever a bot returns, the referee gets text, and says if it is no legal move."""
+    if type(move) is Move:
+        return move
+    return _sendable((move if isinstance(move, str) else repr(move))[:_MOVE_CHARACTERS])
+
+
+def _sendable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+class _Tee:
+    """Prints still reach the real stream, since a process that dies sends no log."""
+
+    def __init__(self, stream: TextIO, printed: io.StringIO) -> None:
+        self._stream = stream
+        self._printed = printed
+
+    def write(self, text: str) -> int:
+        self._printed.write(text[: _LOG_CHARACTERS + 1 - self._printed.tell()])
+        return self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
