@@ -9,20 +9,15 @@ from arena.errors import InputError
 from arena.ratings.likelihood import find_peak, with_virtual_draws
 from arena.ratings.links import find_groups, find_tiers
 from arena.ratings.results import Ints, Results, Tally, tally
-from arena.ratings.scale import CENTRE_ELO, ELO_PER_STRENGTH, Z_95
-from arena.ratings.uncertainty import Peak, Profile, field_weights
+from arena.ratings.scale import CENTRE_ELO, ELO_PER_STRENGTH, PRIOR_DRAWS, PRIOR_ELO, Z_95, Bound
+from arena.ratings.uncertainty import Peak, Profile, field_weights, gap_profile
 
-# The prior has two parts. Virtual draws offset the way that few games exaggerate a gap. A very wide
-# normal settles what they cannot: partners who never play apart, or two crowds linked by one game.
-PRIOR_DRAWS = 0.25
-PRIOR_ELO = 1500.0
 PROVISIONAL_GAMES = 30
 # Stands in for no prior. It moves no rating that the games determine, and a strength that they do
 # not determine shows as a vast variance instead of a singular matrix.
 _VANISHING_PRECISION = 1e-8
 _UNDETERMINED_VARIANCE = 1e4
 
-Bound = Literal["lower", "upper"]
 Cause = Literal["groups", "tiers", "teams"]
 
 
@@ -54,7 +49,7 @@ class Rating:
     low: float  # with `high`, a 95% interval against the field
     high: float
     provisional: bool
-    bound: Bound | None  # "lower" after a perfect score, "upper" after a score of zero
+    bound: Bound | None
     group: int  # groups share no game; 0 is the anchor's, or else the largest
     tier: int  # within a group, 0 at the top; a lower tier never took a point off a higher one
 
@@ -83,8 +78,8 @@ class Fit:
         assert self._peak is not None
         ids = self._peak.tally.ids
         groups = np.array([self.ratings[player].group for player in ids.tolist()])
-        contrast = (ids == a).astype(float) - (ids == b)
-        return Profile(self._peak, contrast, np.flatnonzero(groups == self.ratings[a].group))
+        group = np.flatnonzero(groups == self.ratings[a].group)
+        return gap_profile(self._peak, group, *np.searchsorted(ids, [a, b]))
 
 
 def fit_ratings(results: Results, *, anchor: int | None = None, prior: bool = True) -> Fit:
@@ -148,7 +143,7 @@ def _margins(peak: Peak, members: Ints) -> list[tuple[float, float]]:
         contrast = np.zeros_like(peak.strengths)
         contrast[members] = -weights
         contrast[player] += 1
-        margins.append(Profile(peak, contrast, members).margins())
+        margins.append(Profile(peak, members, contrast).margins())
     return margins
 
 

@@ -104,4 +104,5 @@ def _contestants(sides: Ints) -> Ints:
     """Each game's players, once each, leaving out the games that one player had to itself."""
     seats = np.sort(sides.reshape(len(sides), -1))
     seats = seats[seats[:, 0] != seats[:, -1]]
-    return seats[np.diff(seats, prepend=-1) > 0]
+    distinct: Ints = seats[np.diff(seats, prepend=-1) > 0]
+    return distinct

@@ -19,6 +19,7 @@ _SMALL_MOVE = 0.03
 # and at most this multiple of the median variance.
 _FULL_WEIGHT_GAMES = 0.5
 _FULL_WEIGHT_VARIANCE = 20
+_MAX_STEPS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,47 +45,93 @@ def field_weights(covariance: Floats, games: Ints) -> Floats:
 
 
 class Profile:
-    """The log posterior as one contrast of strengths moves and the rest follow at least cost."""
+    """The log posterior as a contrast of strengths within a group moves, and the rest follow.
 
-    def __init__(self, peak: Peak, contrast: Floats, group: Ints) -> None:
+    The rest follow along the straight line that is cheapest at the peak. Where that line is known
+    to be a poor guide, `slack` names a second contrast, which is fitted afresh at each point.
+    """
+
+    def __init__(
+        self, peak: Peak, group: Ints, contrast: Floats, slack: Floats | None = None
+    ) -> None:
         response = peak.covariance @ contrast
         self.estimate = float(contrast @ peak.strengths)
         self.error = math.sqrt(contrast @ response)
-        move = np.zeros_like(response)
-        move[group] = (response[group] - np.median(response[group])) / self.error
+        lines = [response / self.error]
+        if slack is not None:
+            slack = slack - contrast * (slack @ response) / self.error**2
+            response = peak.covariance @ slack
+            lines.append(response / math.sqrt(slack @ response))
+        moves = np.array(lines)
+        moves[:, group] -= np.median(moves[:, group], axis=1, keepdims=True)
 
         # Only the tables of players who move far can bend the parabola.
-        bent = (np.abs(move) > _SMALL_MOVE)[peak.tally.tables].any(axis=(0, 1))
+        far = np.abs(moves).max(axis=0) > _SMALL_MOVE
+        bent = far[peak.tally.tables].any(axis=(0, 1))
         tables = peak.tally.tables[:, :, bent]
         self._games = peak.tally.table_games[bent]
         self._log_chances = side_strengths(tables, peak.strengths)
         chances = self._log_chances.copy()
         self._log_chances -= to_chances(chances)
-        self._moves = side_strengths(tables, move)
-        self._moves -= (chances * self._moves).sum(axis=0)
-        self._parabola = max(0.0, 1 - float((self._games * chances * self._moves**2).sum()))
+        self._moves = np.array([side_strengths(tables, move) for move in moves])
+        self._moves -= (chances * self._moves).sum(axis=1, keepdims=True)
+        self._parabola = np.eye(len(moves)) - np.einsum(
+            "ist,jst,st->ij", self._moves, self._moves, self._games * chances
+        )
 
     def margins(self) -> tuple[float, float]:
         """How far the 95% interval reaches below and above the estimate."""
         return -self._edge(-Z_95) * self.error, self._edge(Z_95) * self.error
 
     def chance_positive(self) -> float:
-        fall, _ = self._fall(-self.estimate / self.error)
+        fall, _ = self._least_fall(-self.estimate / self.error)
         return math.erfc(-math.copysign(math.sqrt(max(fall, 0)), self.estimate)) / 2
 
     def _edge(self, errors: float) -> float:
         # The fall is convex, so Newton's method cannot miss.
-        for _ in range(100):
-            fall, slope = self._fall(errors)
+        for _ in range(_MAX_STEPS):
+            fall, slope = self._least_fall(errors)
             step = (fall - Z_95**2 / 2) / slope
             errors -= step
             if abs(step) < 1e-3:
                 break
         return errors
 
-    def _fall(self, errors: float) -> tuple[float, float]:
+    def _least_fall(self, errors: float) -> tuple[float, float]:
         """The fall from the peak at this many standard errors away, and its derivative."""
-        chances = self._log_chances + errors * self._moves
-        fall = (self._games * to_chances(chances)).sum() + self._parabola * errors**2 / 2
-        slope = (self._games * chances * self._moves).sum() + self._parabola * errors
-        return float(fall), float(slope)
+        place = np.zeros(len(self._moves))
+        place[0] = errors
+        fall, slopes = self._fall(place)
+        stride = 1.0  # the inverse of the curvature along the slack, which is 1 at the peak
+        for _ in range(_MAX_STEPS):
+            if len(place) == 1 or abs(slopes[1]) < 1e-4:
+                break
+            step = np.array([0, -stride * slopes[1]])
+            new_fall, new_slopes = self._fall(place + step)
+            if new_fall < fall:
+                stride *= slopes[1] / (slopes[1] - new_slopes[1])
+                place, fall, slopes = place + step, new_fall, new_slopes
+            else:
+                stride /= 4
+        return fall, float(slopes[0])
+
+    def _fall(self, place: Floats) -> tuple[float, Floats]:
+        chances = self._log_chances + np.einsum("i,ist->st", place, self._moves)
+        fall = (self._games * to_chances(chances)).sum() + place @ self._parabola @ place / 2
+        slopes = np.einsum("ist,st->i", self._moves, self._games * chances)
+        return float(fall), slopes + self._parabola @ place
+
+
+def gap_profile(peak: Peak, group: Ints, a: int, b: int) -> Profile:
+    """The profile of `a` less `b`."""
+    contrast = np.zeros_like(peak.strengths)
+    contrast[[a, b]] = 1, -1
+    others = np.setdiff1d(group, [a, b])
+    if len(others) == 0:
+        return Profile(peak, group, contrast)
+    # When both swept the others, either can rise almost freely, but neither can sink. So the pair
+    # is left free to move against the player that it is best measured against.
+    variances = peak.covariance.diagonal() - peak.covariance[a] - peak.covariance[b]
+    slack = np.abs(contrast)
+    slack[others[variances[others].argmin()]] = -2
+    return Profile(peak, group, contrast, slack)
