@@ -1,6 +1,7 @@
 """Copying one of a bot's files, so that equal content gives equal bytes and equal modes."""
 
 import hashlib
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -43,5 +44,5 @@ def copy_file(file: Entry, path: str, folder: Path) -> Copy:
 
 def digest_of(copies: Iterable[Copy]) -> str:
     """Modes and the manifest follow from paths and contents, so those two say everything."""
-    listing = sorted(f"{copy.path}\0{copy.sha256}\n" for copy in copies)
-    return hashlib.sha256("".join(listing).encode()).hexdigest()
+    listing = sorted(os.fsencode(f"{copy.path}\0{copy.sha256}\n") for copy in copies)
+    return hashlib.sha256(b"".join(listing)).hexdigest()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from arena.bundles.entry import Entry, Kind
 from arena.bundles.limits import MAX_ENTRIES, MB
-from arena.bundles.text import composed
+from arena.bundles.text import from_disk
 
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
 _WINDOWS_JUNCTION = 0xA0000003
@@ -20,7 +20,7 @@ class DiskEntry(Entry):
 
     def __init__(self, path: Path, top: Path, top_as_typed: Path, shelf: Path) -> None:
         self._path, self._top, self._top_as_typed, self._shelf = path, top, top_as_typed, shelf
-        self.name = composed(path.name)
+        self.name = from_disk(path.name)
         self.place = str(top_as_typed / path.relative_to(top))
         with self._reading():
             status = path.lstat()

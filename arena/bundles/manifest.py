@@ -196,6 +196,8 @@ class _ManifestFile:
         cure = ""
         if re.search("[\u2018\u2019\u201c\u201d]", line):
             cure = ' Use straight quotes: ".'
+        elif "\xa0" in line:
+            cure = " Replace the no-break space with an ordinary one."
         elif reason == "Invalid value":
             cure = " Text goes in quotes, and true and false in lower case."
         return self._file.mistake(number, f"not valid TOML: {shown(reason)}.{cure}", line)

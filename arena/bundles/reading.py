@@ -15,7 +15,7 @@ from arena.bundles.manifest import MAIN_FILE, MANIFEST_FILE, Manifest, read_mani
 from arena.bundles.python_bots import checked_modules
 from arena.bundles.selection import Selection, is_python, no_bot_in, unwrapped
 from arena.bundles.shelf import Bundle, staged
-from arena.bundles.text import composed, shown
+from arena.bundles.text import from_disk, shown
 from arena.bundles.zips import open_zip
 from arena.errors import InputError
 
@@ -65,8 +65,8 @@ def _name_of(path: Path, is_folder: bool) -> str:
     # A link goes by its own name, so `..` is taken away without resolving.
     path = Path(os.path.normpath(path.absolute()))
     if is_folder:
-        return composed(path.name)
-    return composed(path.parent.name if path.name == MAIN_FILE else path.stem)
+        return from_disk(path.name)
+    return from_disk(path.parent.name if path.name == MAIN_FILE else path.stem)
 
 
 def _read_folder(top: Entry) -> tuple[dict[str, Entry], Manifest]:

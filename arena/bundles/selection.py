@@ -140,10 +140,12 @@ class Selection:
     def _leaves_out(self, entry: Entry, path: str, ignore_files: tuple[IgnoreFile, ...]) -> bool:
         if is_litter(entry):
             return True
-        # A link may stand for a folder, and cannot be followed to find out until it is wanted.
-        spelled = path if entry.kind == "file" else path + "/"
+        if is_unwanted(entry) and not any(file.asks_for(entry.name) for file in ignore_files):
+            return True
+        # A link may stand for a folder, and is not followed to find out until it is wanted.
+        is_folder = entry.kind in ("folder", "link")
         for ignore_file in ignore_files:
-            if (verdict := ignore_file.ignores(spelled, self._deadline)) is not None:
+            if (verdict := ignore_file.ignores(path, is_folder, self._deadline)) is not None:
                 return verdict
         return is_unwanted(entry)
 

@@ -5,6 +5,7 @@ DIGEST/      a kept bundle: it appears whole, by a rename, and never changes
 .large/      a hard link to each large kept file, by its hash, for later versions to share
 """
 
+import errno
 import filecmp
 import os
 import re
@@ -22,7 +23,7 @@ from arena.bundles.entry import Entry
 from arena.bundles.folders import DiskEntry
 from arena.bundles.limits import MB
 from arena.bundles.manifest import MANIFEST_FILE, Manifest, read_manifest
-from arena.bundles.text import shown
+from arena.bundles.text import shown, to_disk
 from arena.errors import ArenaError
 
 _STAGING = ".staging-"
@@ -48,26 +49,46 @@ class Bundle:
 class _StagedBundle(Bundle):
     shelf: Path
     copies: list[Copy] = field(repr=False)
+    stamps: dict[str, tuple[int, int]] = field(repr=False)
 
     def keep(self) -> Bundle:
         kept = self.shelf / self.digest
         with _writing_to(self.shelf):
             if not kept.is_dir():
                 self._publish(kept)
+            elif lost := [copy for copy in self.copies if not (kept / copy.path).exists()]:
+                self._mend(kept, lost)
             _sync(self.shelf)
         return Bundle(self.digest, kept, self.manifest, self.name)
 
-    def _publish(self, kept: Path) -> None:
-        # A second tree, since a bot may be running in the first, and may have left files there.
+    def _durable_tree(self, copies: list[Copy]) -> Path:
+        """A second tree, since a bot may be running in the first, and may have left files there."""
         tree = Path(tempfile.mkdtemp(dir=self.folder.parent))
-        folders = _make_folders(tree, (copy.path for copy in self.copies))
-        for copy in self.copies:
+        folders = _make_folders(tree, (copy.path for copy in copies))
+        for copy in copies:
+            if _stamp(self.folder / copy.path) != self.stamps[copy.path]:
+                raise ArenaError(
+                    f"{shown(copy.path)} was changed in the arena's copy of the bot. "
+                    "A bot must not write to its own files."
+                )
             try:
                 os.link(self.folder / copy.path, tree / copy.path)
             except OSError:
                 shutil.copy(self.folder / copy.path, tree / copy.path)
-        for path in [tree / copy.path for copy in self.copies] + folders:
+        for path in [tree / copy.path for copy in copies] + folders:
             _sync(path)
+        return tree
+
+    def _mend(self, kept: Path, lost: list[Copy]) -> None:
+        tree = self._durable_tree(lost)
+        folders = _make_folders(kept, (copy.path for copy in lost))
+        for copy in lost:
+            (tree / copy.path).replace(kept / copy.path)
+        for folder in folders:
+            _sync(folder)
+
+    def _publish(self, kept: Path) -> None:
+        tree = self._durable_tree(self.copies)
         try:
             tree.rename(kept)
         except OSError:
@@ -96,7 +117,7 @@ class _FilesIn:
     folder: Path
 
     def __contains__(self, path: object) -> bool:
-        return (self.folder / str(path)).is_file()
+        return (self.folder / to_disk(str(path))).is_file()
 
 
 @contextmanager
@@ -107,12 +128,13 @@ def staged(
     from filelock import FileLock
 
     shelf = shelf.absolute()
+    files = {to_disk(path): file for path, file in files.items()}
     with ExitStack() as stack:
         with _writing_to(shelf):
             shelf.mkdir(parents=True, exist_ok=True)
             _sweep(shelf)
             staging = Path(tempfile.mkdtemp(prefix=_STAGING, dir=shelf))
-            stack.callback(remove_folder, staging)
+            stack.callback(_remove_folder, staging)
             stack.enter_context(FileLock(staging / "lock", thread_local=False))
             staging.chmod(0o755)
             folder = staging / "bot"
@@ -121,17 +143,23 @@ def staged(
             for copy in copies:
                 if copy.size >= _LARGE_BYTES:
                     _share(folder / copy.path, shelf / _LARGE / copy.sha256, staging / "link")
-        yield _StagedBundle(digest_of(copies), folder, manifest, name, shelf, copies)
+            stamps = {path: _stamp(folder / path) for path in files}
+        yield _StagedBundle(digest_of(copies), folder, manifest, name, shelf, copies, stamps)
 
 
-def remove_folder(folder: Path) -> None:
-    """Delete a bundle's folder, as far as it can be. Windows deletes no read-only file."""
+def _remove_folder(folder: Path) -> None:
+    """Delete as much as can be; a later sweep tries the rest again."""
     shutil.rmtree(folder, ignore_errors=True)
-    if os.name == "nt":
+    with suppress(OSError):
         for path in folder.rglob("*"):
-            with suppress(OSError):
-                path.chmod(stat.S_IWRITE)
-        shutil.rmtree(folder, ignore_errors=True)
+            _allow_deleting(path)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _allow_deleting(file: Path) -> None:
+    """Windows deletes no read-only file."""
+    if os.name == "nt":
+        file.chmod(stat.S_IWRITE)
 
 
 def _make_folders(top: Path, paths: Iterable[str]) -> list[Path]:
@@ -140,6 +168,11 @@ def _make_folders(top: Path, paths: Iterable[str]) -> list[Path]:
         folder.mkdir(exist_ok=True)
         folder.chmod(0o755)
     return folders
+
+
+def _stamp(file: Path) -> tuple[int, int]:
+    status = file.lstat()
+    return status.st_size, status.st_mtime_ns
 
 
 def _share(file: Path, earlier: Path, spare: Path) -> None:
@@ -152,8 +185,7 @@ def _share(file: Path, earlier: Path, spare: Path) -> None:
             earlier.unlink()
             return
         os.link(earlier, spare)
-        if os.name == "nt":
-            file.chmod(stat.S_IWRITE)
+        _allow_deleting(file)
         spare.replace(file)
 
 
@@ -166,11 +198,11 @@ def _sweep(shelf: Path) -> None:
             if time.time() - staging.stat().st_mtime > _GRACE_SECONDS:
                 with FileLock(staging / "lock", blocking=False):
                     pass
-                remove_folder(staging)
+                _remove_folder(staging)
     for file in shelf.glob(_LARGE + "/*"):
         with suppress(OSError):
             if file.stat().st_nlink == 1:
-                file.chmod(0o600)
+                _allow_deleting(file)
                 file.unlink()
 
 
@@ -179,6 +211,9 @@ def _sync(path: Path) -> None:
         descriptor = os.open(path, os.O_RDONLY)
         try:
             os.fsync(descriptor)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # Some network drives cannot.
+                raise
         finally:
             os.close(descriptor)
     elif path.is_file():

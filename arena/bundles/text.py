@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -51,6 +52,15 @@ def is_windows_script(head: bytes) -> bool:
 def composed(name: str) -> str:
     """A name with its accents as keyboards type them; macOS may store them apart."""
     return unicodedata.normalize("NFC", name)
+
+
+def from_disk(name: str) -> str:
+    """A file's name, read as UTF-8 whatever the locale."""
+    return composed(os.fsencode(name).decode(errors="surrogateescape"))
+
+
+def to_disk(name: str) -> str:
+    return os.fsdecode(name.encode())
 
 
 def shown(words: object, width: int = 200) -> str:

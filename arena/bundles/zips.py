@@ -149,6 +149,9 @@ def _index(archive: zipfile.ZipFile, path: Path) -> ZipEntry:
         raise _TooManyEntriesError
     if sum(member.compress_size for member in members) > path.stat().st_size:
         raise zipfile.BadZipFile("its entries claim more bytes than it has")
+    # A wrong length in the index makes zipfile take the entries after it for a comment.
+    if any(b"PK\1\2" in member.comment + member.extra for member in members):
+        raise zipfile.BadZipFile("its entries overlap")
     top, entries = ZipEntry(archive, None, str(path)), 0
     for member in members:
         name = composed(_name(member))
