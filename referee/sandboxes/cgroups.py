@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from referee.limits import Limits
-from referee.sandboxes.interface import SandboxError
 from referee.sandboxes.leftovers import is_ownerless, owned_name
 from referee.sandboxes.warden.orders import MB
 from referee.sandboxes.warden.tree import read
@@ -41,9 +40,9 @@ class Cgroup:
             for folder in child.folders:
                 folder.mkdir()
             child._limit(limits)
-        except OSError as error:
+        except OSError:
             child.remove()
-            raise SandboxError(f"Cannot make a cgroup for a bot: {error}") from error
+            raise
         return child
 
     @contextlib.contextmanager

@@ -1,17 +1,115 @@
 """Picks a sandbox that really works on this machine."""
 
-from collections.abc import Sequence
+import contextlib
+import os
+import shutil
+import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from referee.sandboxes.interface import Program, Sandbox, SandboxError
 
+if TYPE_CHECKING:
+    from referee.sandboxes.cgroups import Cgroup
+
 NAMES = ("bubblewrap", "docker", "landlock", "none")
+"""In the order of preference."""
+
+REMEDIES = {
+    "bubblewrap": "It needs Linux, and bubblewrap 0.7 or later (`apt install bubblewrap`) with the "
+    "right to make user namespaces, which on Ubuntu 24.04 takes an AppArmor profile for bwrap.",
+    "docker": "Install and start Docker (https://docs.docker.com/get-docker/), and check that "
+    "`docker run hello-world` works for this user.",
+    "landlock": "It needs Linux 5.13 or later with `landlock` in /sys/kernel/security/lsm.",
+    "none": "Check that the temporary folder is writable.",
+}
 
 
 def choose_sandbox(name: str, programs: Sequence[Program], private: Sequence[Path] = ()) -> Sandbox:
-    """`private` folders, such as the arena's data, stay hidden even under a system folder."""
+    """The sandbox of that name, or for "auto" the best one that can run these programs.
+
+    `private` folders, such as the arena's data, stay hidden even under a system folder.
+    """
+    if name not in ("auto", *NAMES):
+        raise SandboxError(f"There is no sandbox {name!r}. Choose auto, {', '.join(NAMES)}.")
+    if any(program.dockerfile for program in programs):
+        if name not in ("auto", "docker"):
+            raise SandboxError(
+                f"The sandbox {name} cannot run a bot with a Dockerfile. Use --sandbox docker."
+            )
+        name, purpose = "docker", ", which a bot with a Dockerfile needs,"
+    else:
+        purpose = ""
+    if name == "auto":
+        for candidate in NAMES[:-1]:
+            with contextlib.suppress(SandboxError):
+                return open_sandbox(candidate, programs, private)
+        name = "none"
+    try:
+        return open_sandbox(name, programs, private)
+    except SandboxError as error:
+        cause = str(error).rstrip(".")
+        message = f"The sandbox {name}{purpose} does not work here: {cause}. {REMEDIES[name]}"
+        raise SandboxError(message) from error
+
+
+def open_sandbox(name: str, programs: Sequence[Program], private: Sequence[Path]) -> Sandbox:
+    """Sweeps up after dead referees, and raises SandboxError with the bare cause."""
+    from referee.sandboxes.leftovers import sweep_scratch
+
+    sweep_scratch()
+    if name == "bubblewrap":
+        return _open_bubblewrap(tuple(private))
+    if name == "landlock":
+        return _open_landlock(tuple(private))
+    if name == "docker":
+        raise SandboxError("DOCKER")
     from referee.sandboxes.unconfined import Unconfined
 
-    if name not in ("auto", "none"):
-        raise SandboxError(f"The sandbox {name} is not available.")
     return Unconfined()
+
+
+def _open_bubblewrap(private: tuple[Path, ...]) -> Sandbox:
+    _require_linux()
+    from referee.sandboxes.bubblewrap import Bubblewrap
+
+    bwrap = shutil.which("bwrap")
+    if not bwrap:
+        raise SandboxError("bwrap is not installed")
+    return _with_cgroup_if_possible(lambda cgroup: Bubblewrap(bwrap, cgroup, private))
+
+
+def _open_landlock(private: tuple[Path, ...]) -> Sandbox:
+    _require_linux()
+    from referee.sandboxes.landlock import Landlock
+    from referee.sandboxes.warden.barriers import landlock_version
+
+    if not landlock_version():
+        raise SandboxError("this kernel has no Landlock")
+    return _with_cgroup_if_possible(lambda cgroup: Landlock(cgroup, private))
+
+
+def _require_linux() -> None:
+    from referee.sandboxes.usage import has_proc
+    from referee.sandboxes.warden.syscalls import MACHINES
+
+    if sys.platform != "linux":
+        raise SandboxError("this is not Linux")
+    if os.uname().machine not in MACHINES or sys.maxsize < 2**32:
+        raise SandboxError(f"it runs only on {' and '.join(MACHINES)}")
+    if not has_proc():
+        raise SandboxError("this kernel's /proc does not list a process's children")
+
+
+def _with_cgroup_if_possible(make: Callable[["Cgroup | None"], Sandbox]) -> Sandbox:
+    from referee.sandboxes.cgroups import find_parent_cgroup
+    from referee.sandboxes.trial import try_out
+
+    if cgroup := find_parent_cgroup():
+        cgroup.sweep_children()
+        with contextlib.suppress(SandboxError):
+            try_out(make(cgroup))
+            return make(cgroup)
+    try_out(make(None))
+    return make(None)

@@ -1,19 +1,20 @@
 """No sandbox: the bot can do whatever its user can. It works on every system."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from referee.limits import Limits
 from referee.sandboxes.environment import local_command, local_environment
 from referee.sandboxes.interface import Barriers, BotProcess, Hold, Program
 from referee.sandboxes.leftovers import make_scratch
+from referee.sandboxes.usage import has_proc
 from referee.sandboxes.warded import WARDEN_FOLDER, WardedBot, orders_within, warden_command
 
 
 @dataclass(frozen=True)
 class Unconfined:
-    portable: bool = True
+    portable: bool = field(default_factory=lambda: not has_proc())
     """Whether to do without Linux's closer view of a bot's processes."""
 
     name = "none"

@@ -34,7 +34,7 @@ def orders_within(limits: Limits) -> Orders:
 
 
 class WardedBot:
-    """Takes charge of the cgroup and the scratch folder, even if starting fails."""
+    """Takes charge of the scratch folder, even if starting fails."""
 
     def __init__(
         self,
@@ -42,25 +42,26 @@ class WardedBot:
         orders: Orders,
         limits: Limits,
         *,
-        cgroup: Cgroup | None = None,
+        parent_cgroup: Cgroup | None = None,
         depth: int = 1,
         portable: bool = False,
     ) -> None:
         """`depth` counts the arena's own processes above the bot."""
         self._orders = orders
-        self._cgroup = cgroup
+        self._cgroup: Cgroup | None = None
         self._ending: Ending | None = None
         self._failure = ""
         self._stopped = False
         self._usage = Usage(0.0, 0.0)
         try:
             with contextlib.ExitStack() as opened:
-                if cgroup:
-                    orders.cgroup_doors = opened.enter_context(cgroup.doors())
+                if parent_cgroup:
+                    self._cgroup = parent_cgroup.make_child(limits)
+                    orders.cgroup_doors = opened.enter_context(self._cgroup.doors())
                 self._warden = _spawn(command, orders.cgroup_doors)
         except OSError as error:
             self._clean_up()
-            raise SandboxError(f"Cannot start {command[0]}: {error}") from error
+            raise SandboxError(f"Cannot start a sandbox: {error}") from error
         assert self._warden.stdin and self._warden.stdout and self._warden.stderr
         self._lifeline, self._verdicts = self._warden.stdin, self._warden.stdout
         self._output = PipeDrain(self._warden.stderr, limits.log_bytes)

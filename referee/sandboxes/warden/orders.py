@@ -24,7 +24,6 @@ class Orders:
 
     owns_scratch: bool = True
     """False where the scratch folder is a file system that vanishes with the sandbox."""
-    cgroup_folders: tuple[str, ...] = ()
     cgroup_doors: tuple[int, ...] = ()
     """Open files: writing 0 to each joins the bot's cgroup."""
     user: int | None = None
@@ -48,7 +47,7 @@ class Orders:
 
 
 def report(verdict: Verdict, descriptor: int = 1) -> None:
-    try:  # noqa: SIM105 (contextlib is slow to import)
+    try:
         os.write(descriptor, " ".join(verdict).encode(errors="replace")[:2000])
     except OSError:
         pass  # The referee is gone.

@@ -1,7 +1,5 @@
 """Measures and deletes a scratch folder, whatever a bot has made of it."""
 
-# ruff: noqa: PTH (pathlib is slow to import)
-
 import os
 import stat
 
@@ -31,9 +29,7 @@ def check_scratch(orders: Orders, unlisted_bytes: int = 0) -> Verdict | None:
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            # Under bubblewrap the kernel holds the size, and root's warden may not look inside.
-            if orders.owns_scratch:
-                return ENDED, f"hid a part of its scratch folder ({error.strerror})"
+            return ENDED, f"hid a part of its scratch folder ({error.strerror})"
     if orders.owns_scratch and size > orders.scratch_mb * MB:
         return ENDED, f"wrote more than {orders.scratch_mb} MB to its scratch folder"
     return None

@@ -1,7 +1,5 @@
 """Reads a process tree from Linux's /proc. Any process may end at any moment."""
 
-# ruff: noqa: PTH (pathlib is slow to import)
-
 import os
 
 

@@ -1,0 +1,114 @@
+"""The fast sandbox on Linux: namespaces of the bot's own, made by bubblewrap, and seccomp."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.limits import Limits
+from referee.sandboxes.cgroups import Cgroup
+from referee.sandboxes.environment import local_command, local_environment
+from referee.sandboxes.exposure import DEVICES, runtime_of
+from referee.sandboxes.interface import Barriers, BotProcess, Hold, Program
+from referee.sandboxes.seccomp import bot_filter
+from referee.sandboxes.warded import WARDEN_FOLDER, WardedBot, orders_within, warden_command
+from referee.sandboxes.warden.orders import MB
+
+NOBODY = 65534
+INSIDE = Path("/run/arena")
+BOT_FOLDER, SCRATCH = "/bot", "/scratch"
+
+
+@dataclass(frozen=True)
+class Bubblewrap:
+    bwrap: str
+    parent_cgroup: Cgroup | None = None
+    private: tuple[Path, ...] = ()
+
+    name = "bubblewrap"
+
+    @property
+    def barriers(self) -> Barriers:
+        return Barriers(
+            files=Hold.KERNEL,
+            network=Hold.KERNEL,
+            signals=Hold.KERNEL,
+            memory=Hold.KERNEL if self.parent_cgroup else Hold.METERED,
+            processes=Hold.KERNEL,
+            cpu=Hold.METERED,
+            disk=Hold.KERNEL,
+        )
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        return () if self.parent_cgroup else ("cap memory except by metering",)
+
+    def prepare(self, program: Program) -> None:
+        """There is nothing to build."""
+
+    def start(
+        self, program: Program, limits: Limits, address: str, environment: Mapping[str, str]
+    ) -> BotProcess:
+        socket = Path(address.removeprefix("unix:"))
+        libraries = {
+            INSIDE / f"library-{index}": library for index, library in enumerate(program.libraries)
+        }
+        mounts = {
+            Path(BOT_FOLDER): program.folder,
+            INSIDE / "warden": WARDEN_FOLDER,
+            INSIDE / "referee": socket.parent,
+            **libraries,
+        }
+        is_root, has_cgroup = os.geteuid() == 0, self.parent_cgroup is not None
+        orders = orders_within(limits)
+        orders.command = local_command(program)
+        orders.folder, orders.scratch, orders.owns_scratch = BOT_FOLDER, SCRATCH, False
+        orders.environment = local_environment(
+            SCRATCH, libraries, f"unix:{INSIDE / 'referee' / socket.name}", environment
+        )
+        orders.user = NOBODY if is_root else None
+        orders.own_user_namespace = not is_root
+        orders.gated = is_root and not has_cgroup
+        orders.seccomp = bot_filter(
+            shares_host=False, has_cgroup=has_cgroup, counts_forks=orders.gated
+        )
+        command = [
+            self.bwrap,
+            *_namespaces(is_root),
+            *self._file_system(program, mounts, limits),
+            *warden_command("linux", INSIDE),
+        ]
+        return WardedBot(command, orders, limits, parent_cgroup=self.parent_cgroup, depth=2)
+
+    def _file_system(self, program: Program, mounts: dict[Path, Path], limits: Limits) -> list[str]:
+        runtime = runtime_of(program, self.private)
+        mounts = {path: path for path in runtime.paths} | mounts
+        options = ["--perms", "1777", "--size", str(limits.scratch_mb * MB), "--tmpfs", SCRATCH]
+        links = {Path("/dev/shm"): SCRATCH, Path("/dev/fd"): "/proc/self/fd", **runtime.links}
+        for number, name in enumerate(("stdin", "stdout", "stderr")):
+            links[Path("/dev", name)] = f"/proc/self/fd/{number}"
+        # Left to itself, bubblewrap would make these folders for their owner alone.
+        folders = {folder for path in (*mounts, *links) for folder in path.parents[:-1]}
+        if Path("/tmp") not in folders:
+            links[Path("/tmp")] = SCRATCH
+        for folder in sorted(folders):
+            options += ["--dir", str(folder)]
+        for inside, outside in mounts.items():
+            options += ["--ro-bind", str(outside), str(inside)]
+        for link, target in links.items():
+            options += ["--symlink", target, str(link)]
+        for device in DEVICES:
+            options += ["--dev-bind", device, device]
+        return [*options, "--proc", "/proc", "--remount-ro", "/", "--chdir", "/"]
+
+
+def _namespaces(is_root: bool) -> list[str]:
+    """No --die-with-parent, which follows a thread: the warden's lifeline does that job."""
+    options = ["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"]
+    options += ["--hostname", "arena", "--as-pid-1", "--cap-drop", "ALL"]
+    if not is_root:
+        return [*options, "--unshare-user"]
+    # In a user namespace root's bot would still be root to every file, so it gets a real user.
+    for capability in ("CAP_SETUID", "CAP_SETGID", "CAP_DAC_READ_SEARCH", "CAP_SYS_PTRACE"):
+        options += ["--cap-add", capability]
+    return options

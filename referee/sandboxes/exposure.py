@@ -1,0 +1,96 @@
+"""The parts of this machine's file system that a bot may read: its runtime, and nothing else."""
+
+import os
+import site
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.sandboxes.environment import local_command, package_folders
+from referee.sandboxes.interface import Program
+
+# Not all of /usr: people keep projects in /usr/src, and data under /usr/local.
+SYSTEM = """/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib32 /usr/lib64
+    /usr/libexec /usr/include /usr/share /usr/local/bin /usr/local/lib /usr/local/lib64
+    /usr/local/include /nix/store /etc/alternatives /etc/ld.so.cache /etc/localtime
+    /etc/ssl/openssl.cnf"""
+DEVICES = ("/dev/null", "/dev/random", "/dev/urandom")
+
+
+class Exposure(NamedTuple):
+    paths: tuple[Path, ...]
+    """Real files and folders, none within another."""
+    links: dict[Path, str]
+    """The symbolic links on the way to them."""
+
+
+def runtime_of(program: Program, private: Iterable[Path]) -> Exposure:
+    """Leaves out the program's own folder and libraries, and whatever lies beside them."""
+    word = Path(local_command(program)[0])
+    beside = (folder.absolute().parent for folder in (program.folder, *program.libraries))
+    hidden = frozenset([*private, *beside, Path(tempfile.gettempdir()), Path("~").expanduser()])
+    return _expose(word if word.is_absolute() and word.is_file() else None, hidden)
+
+
+@cache
+def _expose(executable: Path | None, hidden: frozenset[Path]) -> Exposure:
+    links: dict[Path, str] = {}
+    wanted = [*map(Path, SYSTEM.split()), *_python()]
+    if executable:
+        wanted.append(executable)
+        if (folder := executable.resolve().parent).name == "bin":
+            wanted.append(folder.parent / "lib")
+    real = {_follow(path, links) for path in wanted if os.path.exists(path)}  # noqa: PTH110
+    real_hidden = {path.resolve() for path in hidden}
+    parts = {part for path in real for part in _carve(path, real_hidden, links)}
+    paths = sorted(path for path in parts if parts.isdisjoint(path.parents))
+    outside = {link: target for link, target in links.items() if parts.isdisjoint(link.parents)}
+    return Exposure(tuple(paths), outside)
+
+
+def _python() -> list[Path]:
+    """Never a whole prefix, which may be ~/.local or a checkout."""
+    libraries = os.environ.get("LD_LIBRARY_PATH", "").split(":")
+    return [
+        Path(sys.executable),
+        Path(sys.prefix, "pyvenv.cfg"),
+        Path(sys.base_prefix, "lib"),
+        Path(sys.base_prefix, sys.platlibdir),
+        Path(sysconfig.get_path("stdlib")),
+        *map(Path, site.getsitepackages()),
+        *package_folders(),
+        *(
+            folder
+            for folder in map(Path, libraries)
+            if folder.is_absolute() and "lib" in folder.name
+        ),
+    ]
+
+
+def _follow(path: Path, links: dict[Path, str]) -> Path:
+    """Resolve a path, noting each link on the way."""
+    real = Path("/")
+    for part in path.parts[1:]:
+        real = real.parent if part == ".." else real / part
+        if real.is_symlink():
+            links[real] = str(real.readlink())
+            real = _follow(real.parent / links[real], links)
+    return real
+
+
+def _carve(path: Path, hidden: set[Path], links: dict[Path, str]) -> Iterator[Path]:
+    """All of `path` but the hidden folders within it."""
+    if path in hidden:
+        return
+    if not any(path in folder.parents for folder in hidden):
+        yield path
+        return
+    for child in path.iterdir():
+        if child.is_symlink():
+            links[child] = str(child.readlink())
+        else:
+            yield from _carve(child, hidden, links)

@@ -1,0 +1,63 @@
+"""The sandbox that needs nothing installed: Landlock for files, and seccomp for the rest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.limits import Limits
+from referee.sandboxes.cgroups import Cgroup
+from referee.sandboxes.environment import local_command, local_environment
+from referee.sandboxes.exposure import DEVICES, runtime_of
+from referee.sandboxes.interface import Barriers, BotProcess, Hold, Program
+from referee.sandboxes.leftovers import make_scratch
+from referee.sandboxes.seccomp import bot_filter
+from referee.sandboxes.warded import WARDEN_FOLDER, WardedBot, orders_within, warden_command
+
+
+@dataclass(frozen=True)
+class Landlock:
+    parent_cgroup: Cgroup | None = None
+    private: tuple[Path, ...] = ()
+
+    name = "landlock"
+
+    @property
+    def barriers(self) -> Barriers:
+        by_cgroup = Hold.KERNEL if self.parent_cgroup else Hold.METERED
+        return Barriers(
+            files=Hold.KERNEL,
+            network=Hold.KERNEL,
+            signals=Hold.KERNEL,
+            memory=by_cgroup,
+            processes=Hold.KERNEL,
+            cpu=Hold.METERED,
+            disk=Hold.METERED,
+        )
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        metered = "disk" if self.parent_cgroup else "memory or disk"
+        return ("hide which files and processes exist", f"cap {metered} except by metering")
+
+    def prepare(self, program: Program) -> None:
+        """There is nothing to build."""
+
+    def start(
+        self, program: Program, limits: Limits, address: str, environment: Mapping[str, str]
+    ) -> BotProcess:
+        libraries = [library.absolute() for library in program.libraries]
+        runtime = runtime_of(program, self.private).paths
+        has_cgroup = self.parent_cgroup is not None
+        orders = orders_within(limits)
+        orders.command = local_command(program)
+        orders.folder = str(program.folder.absolute())
+        orders.readable = (*map(str, [*runtime, *libraries]), orders.folder, *DEVICES)
+        orders.socket = address.removeprefix("unix:")
+        orders.seccomp = bot_filter(
+            shares_host=True, has_cgroup=has_cgroup, counts_forks=not has_cgroup
+        )
+        orders.gated = True
+        orders.scratch = str(make_scratch())
+        orders.environment = local_environment(orders.scratch, libraries, address, environment)
+        warden = warden_command("linux", WARDEN_FOLDER.parent)
+        return WardedBot(warden, orders, limits, parent_cgroup=self.parent_cgroup)

@@ -1,0 +1,75 @@
+"""Answers the system calls that seccomp refers to the warden: connecting, signalling, forking.
+
+A call goes on only on the strength of its registers, which the bot cannot change meanwhile. An
+address lies in the bot's memory, so the warden never lets `connect` go on: it connects itself.
+"""
+
+import _socket
+import errno
+import fcntl
+import os
+import struct
+
+from .orders import Orders
+from .syscalls import numbers
+from .tree import descendants, read
+
+RECEIVE, SEND, ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
+GO_ON = -1
+
+
+class Gate:
+    def __init__(self, listener: int, orders: Orders, bot: int) -> None:
+        self.listener = listener
+        self._orders = orders
+        self._group = bot
+        self._calls = {number: name for name, number in numbers().items()}
+
+    def answer_one(self) -> None:
+        request = bytearray(80)
+        try:
+            fcntl.ioctl(self.listener, RECEIVE, request)
+            ticket, caller, _, number, _, _, *arguments = struct.unpack("QIIiIQ6Q", request)
+            outcome = self._judge(self._calls[number], ticket, caller, arguments)
+            error, flags = (0, 1) if outcome == GO_ON else (-outcome, 0)
+            fcntl.ioctl(self.listener, SEND, struct.pack("QqiI", ticket, 0, error, flags))
+        except (FileNotFoundError, InterruptedError):
+            pass  # The caller has died or been interrupted.
+
+    def _judge(self, call: str, ticket: int, caller: int, arguments: list[int]) -> int:
+        """GO_ON, or else the call's errno, which is 0 for success."""
+        if call == "connect":
+            return self._connect(ticket, caller, *arguments[:3])
+        if call in ("clone", "fork", "vfork"):
+            running = sum(map(len, descendants(os.getpid()).values()))
+            return GO_ON if running < self._orders.processes else errno.EAGAIN
+        (target,) = struct.unpack("i", struct.pack("I", arguments[0] & 0xFFFFFFFF))
+        return GO_ON if self._is_own(target) else errno.ESRCH
+
+    def _is_own(self, target: int) -> bool:
+        try:
+            return target in (0, -self._group) or (target > 0 and os.getpgid(target) == self._group)
+        except OSError:
+            return False
+
+    def _connect(self, ticket: int, caller: int, descriptor: int, address: int, size: int) -> int:
+        descriptor &= 0xFFFFFFFF
+        connection = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM)
+        try:
+            with open(f"/proc/{caller}/mem", "rb", buffering=0) as memory:
+                path = os.pread(memory.fileno(), min(size, 110), address)[2:].partition(b"\0")[0]
+            if path != os.fsencode(self._orders.socket):
+                return errno.EACCES
+            flags = int(read(f"/proc/{caller}/fdinfo/{descriptor}").split()[3], 8)
+            connection.setblocking(False)
+            connection.connect(path)
+            connection.setblocking(not flags & os.O_NONBLOCK)
+            swap = (ticket, 1, connection.fileno(), descriptor, flags & os.O_CLOEXEC)
+            fcntl.ioctl(self.listener, ADD_DESCRIPTOR, struct.pack("QIIII", *swap))
+        except OSError as error:
+            return error.errno or errno.EACCES
+        except (IndexError, OverflowError):
+            return errno.EINVAL
+        finally:
+            connection.close()
+        return 0
