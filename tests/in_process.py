@@ -1,0 +1,40 @@
+"""Games between `choose` functions: the referee's table and the SDK's view, with no processes."""
+
+from arena.sdk import View
+from referee.limits import Limits
+from referee.records import GameOrder
+from referee.table import Table
+from referee.v1.referee_pb2 import Decision
+
+
+def new_table(mode, number=0, secret="test"):
+    return Table(mode, secret, GameOrder(number, tuple(range(mode.seats))), Limits())
+
+
+def view_at(table, seat=None, events_told=0, params=None):
+    """What a seat is shown; by default the seat whose turn it is."""
+    decision = Decision()
+    table.seats[table.game.turn if seat is None else seat].describe(decision, events_told)
+    return View(decision, params or {}, Limits().move_seconds)
+
+
+def play(mode, bots, number=0, secret="test"):
+    """The table after a whole game between `bots`, a `choose` function for each seat."""
+    table = new_table(mode, number, secret)
+    told = [0] * mode.seats
+    while not table.game.over:
+        seat = table.game.turn
+        view = view_at(table, seat, told[seat])
+        told[seat] = len(table.events)
+        table.play(bots[seat](view))
+    return table
+
+
+def win_rate(mode, bot, rival, games, secret="test"):
+    """The share of games that `bot` wins, taking each side in turn, with `rival` on all others."""
+    wins = 0
+    for number in range(games):
+        side = mode.sides[number % len(mode.sides)]
+        bots = [bot if seat in side else rival for seat in range(mode.seats)]
+        wins += play(mode, bots, number, secret).game.winners == side
+    return wins / games
