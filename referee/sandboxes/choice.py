@@ -6,9 +6,9 @@ import shutil
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from referee.sandboxes.interface import Program, Sandbox, SandboxError
+from referee.sandboxes.interface import PYTHON, Program, Sandbox, SandboxError
 
 if TYPE_CHECKING:
     from referee.sandboxes.cgroups import Cgroup
@@ -22,8 +22,16 @@ REMEDIES = {
     "docker": "Install and start Docker (https://docs.docker.com/get-docker/), and check that "
     "`docker run hello-world` works for this user.",
     "landlock": "It needs Linux 5.13 or later with `landlock` in /sys/kernel/security/lsm.",
-    "none": "Check that the temporary folder is writable.",
 }
+
+
+class Checkup(NamedTuple):
+    """A sandbox that works here, or why it does not and how to get it."""
+
+    name: str
+    sandbox: Sandbox | None
+    problem: str = ""
+    remedy: str = ""
 
 
 def choose_sandbox(name: str, programs: Sequence[Program], private: Sequence[Path] = ()) -> Sandbox:
@@ -33,38 +41,54 @@ def choose_sandbox(name: str, programs: Sequence[Program], private: Sequence[Pat
     """
     if name not in ("auto", *NAMES):
         raise SandboxError(f"There is no sandbox {name!r}. Choose auto, {', '.join(NAMES)}.")
+    candidates, purpose = NAMES if name == "auto" else (name,), ""
     if any(program.dockerfile for program in programs):
-        if name not in ("auto", "docker"):
+        if "docker" not in candidates:
             raise SandboxError(
                 f"The sandbox {name} cannot run a bot with a Dockerfile. Use --sandbox docker."
             )
-        name, purpose = "docker", ", which a bot with a Dockerfile needs,"
-    else:
-        purpose = ""
-    if name == "auto":
-        for candidate in NAMES[:-1]:
-            with contextlib.suppress(SandboxError):
-                return open_sandbox(candidate, programs, private)
-        name = "none"
+        candidates, purpose = ("docker",), ", which a bot with a Dockerfile needs,"
+    if word := _needs_this_machine(programs):
+        if candidates == ("docker",):
+            raise SandboxError(
+                f"The sandbox docker{purpose} cannot run a bot that starts with `{word}`. "
+                "Give that bot a Dockerfile."
+            )
+        candidates = tuple(candidate for candidate in candidates if candidate != "docker")
+    for candidate in candidates:
+        checkup = check_sandbox(candidate, private)
+        if checkup.sandbox:
+            return checkup.sandbox
+    raise SandboxError(
+        f"The sandbox {checkup.name}{purpose} does not work here: {checkup.problem}. "
+        f"{checkup.remedy}"
+    )
+
+
+def check_sandbox(name: str, private: Sequence[Path] = ()) -> Checkup:
+    """Try a sandbox with a real bot, and sweep up what dead referees have left in it."""
     try:
-        return open_sandbox(name, programs, private)
+        return Checkup(name, _open(name, tuple(private)))
     except SandboxError as error:
-        cause = str(error).rstrip(".")
-        message = f"The sandbox {name}{purpose} does not work here: {cause}. {REMEDIES[name]}"
-        raise SandboxError(message) from error
+        return Checkup(name, None, str(error).rstrip("."), REMEDIES[name])
 
 
-def open_sandbox(name: str, programs: Sequence[Program], private: Sequence[Path]) -> Sandbox:
-    """Sweeps up after dead referees, and raises SandboxError with the bare cause."""
+def _needs_this_machine(programs: Sequence[Program]) -> str | None:
+    """A program to start that an image made for Python would lack."""
+    words = (program.command[0] for program in programs if not program.dockerfile)
+    return next((word for word in words if word != PYTHON), None)
+
+
+def _open(name: str, private: tuple[Path, ...]) -> Sandbox:
     from referee.sandboxes.leftovers import sweep_scratch
 
     sweep_scratch()
     if name == "bubblewrap":
-        return _open_bubblewrap(tuple(private))
+        return _open_bubblewrap(private)
     if name == "landlock":
-        return _open_landlock(tuple(private))
+        return _open_landlock(private)
     if name == "docker":
-        raise SandboxError("DOCKER")
+        return _open_docker()
     from referee.sandboxes.unconfined import Unconfined
 
     return Unconfined()
@@ -88,6 +112,15 @@ def _open_landlock(private: tuple[Path, ...]) -> Sandbox:
     if not landlock_version():
         raise SandboxError("this kernel has no Landlock")
     return _with_cgroup_if_possible(lambda cgroup: Landlock(cgroup, private))
+
+
+def _open_docker() -> Sandbox:
+    from referee.sandboxes.docker.sandbox import Docker
+    from referee.sandboxes.trial import try_out
+
+    sandbox = Docker.open()
+    try_out(sandbox)
+    return sandbox
 
 
 def _require_linux() -> None:

@@ -5,7 +5,7 @@ import os
 import time
 
 from referee.sandboxes.interface import Usage
-from referee.sandboxes.warden.tree import descendants, read
+from referee.sandboxes.warden.tree import process_tree, read
 
 
 def has_proc() -> bool:
@@ -28,7 +28,7 @@ class ProcUsage:
     def measure(self) -> Usage:
         ticks, waits = 0, {}
         for root in self._roots:
-            for place, (pid, threads) in enumerate([(root, []), *descendants(root).items()]):
+            for place, (pid, threads) in enumerate(process_tree(root).items()):
                 # User and system time, then the same of the children that it has waited for.
                 times = read(f"/proc/{pid}/stat").rpartition(b")")[2].split()[11:15]
                 if place < self._depth:

@@ -12,7 +12,7 @@ import struct
 
 from .orders import Orders
 from .syscalls import numbers
-from .tree import descendants, read
+from .tree import own_descendants, read
 
 RECEIVE, SEND, ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
 GO_ON = -1
@@ -41,7 +41,7 @@ class Gate:
         if call == "connect":
             return self._connect(ticket, caller, *arguments[:3])
         if call in ("clone", "fork", "vfork"):
-            running = sum(map(len, descendants(os.getpid()).values()))
+            running = sum(map(len, own_descendants().values()))
             return GO_ON if running < self._orders.processes else errno.EAGAIN
         (target,) = struct.unpack("i", struct.pack("I", arguments[0] & 0xFFFFFFFF))
         return GO_ON if self._is_own(target) else errno.ESRCH

@@ -16,7 +16,7 @@ from .gate import Gate
 from .meters import check_limits
 from .orders import SANDBOX_FAILED, Orders, Verdict, exited, not_started, report
 from .scratch import delete_scratch
-from .tree import descendants
+from .tree import own_descendants
 
 METER_SECONDS = 0.1
 THOROUGH_EVERY = 5
@@ -170,4 +170,4 @@ def _end_tree(bot: int) -> None:
         except ChildProcessError:
             return
         time.sleep(0.001)
-        targets = list(descendants(os.getpid()))
+        targets = list(own_descendants())

@@ -5,16 +5,17 @@ import stat
 
 from .orders import Orders, Verdict, too_many_processes, too_much_memory
 from .scratch import check_scratch
-from .tree import descendants, kilobytes, list_folder
+from .tree import Tree, kilobytes, list_folder, own_descendants
 
-Tree = dict[int, list[str]]
+MEMORY = (b"RssAnon", b"RssShmem", b"VmSwap")
+SHARE_OF_MEMORY = (b"Pss_Anon", b"Pss_Shmem", b"SwapPss")
 
 
 def check_limits(orders: Orders, thorough: bool) -> Verdict | None:
     """`thorough` adds the checks that cost too much to make every time."""
     if orders.cgroup_doors and not thorough:
         return check_scratch(orders)
-    tree = descendants(os.getpid())
+    tree = own_descendants()
     if not orders.seccomp and sum(map(len, tree.values())) > orders.processes:
         return too_many_processes(orders.processes)
     if not orders.cgroup_doors and _exceeds_memory(tree, orders.memory_mb * 1024):
@@ -26,16 +27,13 @@ def check_limits(orders: Orders, thorough: bool) -> Verdict | None:
 def _exceeds_memory(tree: Tree, limit_kb: int) -> bool:
     # A process whose first thread has ended shows its memory only under the others.
     processes = [threads[-1] for threads in tree.values() if threads]
-    at_most = [
-        kilobytes(f"{process}/status", (b"RssAnon", b"RssShmem", b"VmSwap"))
-        for process in processes
-    ]
+    at_most = [kilobytes(f"{process}/status", MEMORY) for process in processes]
     if sum(at_most) <= limit_kb:
         return False
     # Slower, but counts only once what a forked child shares with its parent.
     shares = (
-        kilobytes(f"{process}/smaps_rollup", (b"Pss_Anon", b"Pss_Shmem", b"SwapPss"))
-        or kilobytes(f"{process}/status", (b"RssAnon", b"RssShmem", b"VmSwap"))
+        kilobytes(f"{process}/smaps_rollup", SHARE_OF_MEMORY)
+        or kilobytes(f"{process}/status", MEMORY)
         for process in processes
     )
     return sum(shares) > limit_kb

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 
 from .orders import ENDED, MB, Orders, Verdict
 
@@ -37,29 +38,40 @@ def check_scratch(orders: Orders, unlisted_bytes: int = 0) -> Verdict | None:
 
 def delete_scratch(scratch: str) -> None:
     """Unlike `shutil.rmtree`, this copes with unreadable folders and with any depth."""
-    folders, lifted = [scratch], 0
+    if sys.platform == "win32":
+        import shutil
+
+        shutil.rmtree(scratch, ignore_errors=True)
+        return
     try:
         os.chmod(scratch, 0o700)
-        while folders:
-            folder = folders.pop()
-            for entry in list(os.scandir(folder)):
-                if not _is_real_folder(entry):
-                    os.unlink(entry.path)
-                    continue
-                os.chmod(entry.path, 0o700)
-                if folder == scratch:
-                    folders.append(entry.path)
-                else:
-                    lifted += 1
-                    folders.append(os.path.join(scratch, f"{os.urandom(8).hex()}-{lifted}"))
-                    os.rename(entry.path, folders[-1])
-            if folder != scratch:
-                os.rmdir(folder)
+        _empty(scratch)
         os.rmdir(scratch)
     except OSError:
         pass  # Already deleted, or left for the next sweep.
 
 
-def _is_real_folder(entry: os.DirEntry[str]) -> bool:
-    is_junction = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)
-    return entry.is_dir(follow_symlinks=False) and not is_junction
+def _empty(scratch: str) -> None:
+    here = os.open(scratch, os.O_RDONLY | os.O_NOFOLLOW)
+
+    def step(name: str) -> None:
+        nonlocal here
+        there = os.open(name, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=here)
+        os.close(here)
+        here = there
+
+    try:
+        levels = [os.listdir(here)]  # The names still to delete in each folder on the way down.
+        while levels != [[]]:
+            if not levels[-1]:
+                levels.pop()
+                step("..")
+                os.rmdir(levels[-1].pop(), dir_fd=here)
+            elif stat.S_ISDIR(os.lstat(name := levels[-1][-1], dir_fd=here).st_mode):
+                os.chmod(name, 0o700, dir_fd=here)
+                step(name)
+                levels.append(os.listdir(here))
+            else:
+                os.unlink(levels[-1].pop(), dir_fd=here)
+    finally:
+        os.close(here)

@@ -2,6 +2,9 @@
 
 import os
 
+Tree = dict[int, list[str]]
+"""The folders in /proc of each process's threads, parents first."""
+
 
 def read(path: str) -> bytes:
     """Empty if the file is gone."""
@@ -24,22 +27,22 @@ def list_folder(path: str) -> list[str]:
         return []
 
 
-def descendants(root: int) -> dict[int, list[str]]:
-    """The folders in /proc of each descendant's threads, by process, parents first."""
-    tree: dict[int, list[str]] = {}
+def process_tree(root: int) -> Tree:
+    tree: Tree = {}
     pending = [root]
     while pending:
         pid = pending.pop()
         if pid not in tree:
-            tree[pid] = threads(pid)
+            tree[pid] = [f"/proc/{pid}/task/{task}" for task in list_folder(f"/proc/{pid}/task")]
             for thread in tree[pid]:
                 pending += map(int, read(f"{thread}/children").split())
-    del tree[root]
     return tree
 
 
-def threads(pid: int) -> list[str]:
-    return [f"/proc/{pid}/task/{thread}" for thread in list_folder(f"/proc/{pid}/task")]
+def own_descendants() -> Tree:
+    tree = process_tree(os.getpid())
+    del tree[os.getpid()]
+    return tree
 
 
 def kilobytes(path: str, names: tuple[bytes, ...]) -> int:

@@ -1,0 +1,195 @@
+"""Builds images, each tagged by what went into it so that it is built only once."""
+
+import contextlib
+import hashlib
+import importlib.metadata
+import io
+import json
+import os
+import sys
+import tarfile
+import tempfile
+import threading
+from pathlib import Path
+from typing import IO, Any
+
+from docker.errors import APIError, ImageNotFound
+from docker.types import CancellableStream
+
+from referee.sandboxes.docker.dockerfile import REPOSITORY, check_sources
+from referee.sandboxes.docker.engine import connect, shared_client
+from referee.sandboxes.interface import BuildError, Program, SandboxError
+from referee.sandboxes.output import Tail
+
+BUILD_SECONDS = 600
+BUILD_MEMORY = 4 << 30
+BOT_FOLDER = "/bot"
+
+# An image may have neither a shell nor pip, and needs neither if it has the packages.
+INSTALL_IF_MISSING = """
+import importlib.metadata, re, subprocess, sys
+def release(version):
+    return [int(number) for number in re.findall(r"\\d+", version)[:2]]
+def is_missing(name, version):
+    try:
+        return release(importlib.metadata.version(name)) < release(version)
+    except importlib.metadata.PackageNotFoundError:
+        return True
+missing = [pin for pin in sys.argv[1:] if is_missing(*pin.split("=="))]
+if missing:
+    sys.exit(subprocess.call([sys.executable, "-m", "pip", "install", "--no-cache-dir", *missing]))
+"""
+
+
+def base_image() -> str:
+    default = f"python:{sys.version_info.major}.{sys.version_info.minor}-slim"
+    return os.environ.get("ARENA_DOCKER_IMAGE") or default
+
+
+def build_runtime() -> str:
+    """The base image with the packages that every Python bot may import."""
+    pins = [
+        f"{name}=={importlib.metadata.version(name)}" for name in ("grpcio", "protobuf", "numpy")
+    ]
+    base = base_image()
+    install = json.dumps(["python3", "-c", INSTALL_IF_MISSING, *pins])
+    if not _inspect(base):
+        _pull(base)
+    tag = _tag("runtime", _inspect(base).get("Id", ""), install)
+    if not _inspect(tag):
+        _build_own(tag, f"FROM {base}\nUSER 0\nRUN {install}\n", {})
+    return tag
+
+
+def build_bot(program: Program, runtime: str, seconds: float) -> str:
+    if program.dockerfile:
+        return _build_dockerfile(program, program.dockerfile, seconds)
+    tag = _tag("bot", runtime, program.digest, *(library.name for library in program.libraries))
+    if not _inspect(tag):
+        folders = {BOT_FOLDER: program.folder, **library_places(program)}
+        _build_own(tag, f"FROM {runtime}\nCOPY root /\n", folders)
+    return tag
+
+
+def library_places(program: Program) -> dict[str, Path]:
+    return {f"/libraries/{index}": library for index, library in enumerate(program.libraries)}
+
+
+def _build_dockerfile(program: Program, dockerfile: str, seconds: float) -> str:
+    tag = _tag("dockerfile", program.digest, dockerfile)
+    if not (image := _inspect(tag)):
+        try:
+            check_sources((program.folder / dockerfile).read_bytes().decode(errors="replace"))
+        except OSError as error:
+            raise BuildError(f"Its {dockerfile} cannot be read: {error.strerror}.") from error
+        _build(
+            tag,
+            seconds,
+            path=str(program.folder),
+            dockerfile=dockerfile,
+            network_mode=os.environ.get("ARENA_DOCKER_BUILD_NETWORK") or None,
+            use_config_proxy=False,  # A proxy's address may hold a password.
+        )
+        image = _inspect(tag)
+    config = image.get("Config") or {}
+    if volumes := config.get("Volumes"):
+        raise BuildError(
+            f"Its image declares a VOLUME ({', '.join(volumes)}), which would be a disk without "
+            "a limit. Remove it: a bot may write to $TMPDIR."
+        )
+    if not (program.command or config.get("Cmd") or config.get("Entrypoint")):
+        raise BuildError("Its Dockerfile has no CMD or ENTRYPOINT to start the bot.")
+    return tag
+
+
+def _build_own(tag: str, dockerfile: str, folders: dict[str, Path]) -> None:
+    with tempfile.TemporaryFile() as context:
+        _pack(context, dockerfile, folders)
+        try:
+            _build(tag, BUILD_SECONDS, fileobj=context, custom_context=True)
+        except BuildError as error:
+            raise SandboxError(f"Cannot build on the image {base_image()}. {error}") from error
+
+
+def _pack(context: IO[bytes], dockerfile: str, folders: dict[str, Path]) -> None:
+    def readable_by_all(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+        entry.mode = 0o755 if entry.isdir() or entry.mode & 0o100 else 0o644
+        return entry
+
+    with tarfile.open(fileobj=context, mode="w") as archive:
+        entry = tarfile.TarInfo("Dockerfile")
+        entry.size = len(dockerfile.encode())
+        archive.addfile(entry, io.BytesIO(dockerfile.encode()))
+        for place, folder in folders.items():
+            archive.add(folder.resolve(), f"root{place}", filter=readable_by_all)
+    context.seek(0)
+
+
+def _build(tag: str, seconds: float, **options: Any) -> None:
+    log, late, failure = Tail(2000), threading.Event(), ""
+    limits: Any = {"memory": BUILD_MEMORY, "memswap": BUILD_MEMORY}
+    with connect() as client:
+        # The SDK gives no handle on a build, and only hanging up makes the engine cancel it.
+        responses: list[Any] = []
+        client.hooks["response"].append(lambda response, **_: responses.append(response))
+        try:
+            steps = client.build(
+                tag=tag, rm=True, forcerm=True, decode=True, container_limits=limits, **options
+            )
+            stream = CancellableStream(steps, responses[-1])
+
+            def cancel() -> None:
+                late.set()
+                with contextlib.suppress(Exception):
+                    stream.close()
+
+            timer = threading.Timer(seconds, cancel)
+            timer.start()
+            try:
+                for step in stream:
+                    log.add(step.get("stream", "").encode())
+                    failure = step.get("error", failure)
+            finally:
+                timer.cancel()
+        except APIError as error:
+            failure = str(error.explanation)
+    if late.is_set():
+        raise BuildError(f"The build took more than {seconds:g} s:\n{log.take().strip()}")
+    if "no space left on device" in failure:
+        raise SandboxError(f"Docker's disk is full: {failure}")
+    if failure:
+        raise BuildError(f"The build failed: {failure}\n{log.take().strip()}".strip())
+
+
+def _pull(image: str) -> None:
+    """The SDK waits for ever on a pull that stalls."""
+    failures = [f"it took more than {BUILD_SECONDS} s"]
+
+    def pull() -> None:
+        try:
+            with connect() as client:
+                steps = client.pull(image, stream=True, decode=True)
+                failures[:] = [step["error"] for step in steps if "error" in step]
+        except Exception as error:
+            failures[:] = [str(getattr(error, "explanation", error))]
+
+    thread = threading.Thread(target=pull, daemon=True)
+    thread.start()
+    thread.join(BUILD_SECONDS)
+    if failures:
+        raise SandboxError(
+            f"Cannot pull the image {image} ({failures[0]}). "
+            "ARENA_DOCKER_IMAGE can name another that has Python 3.11 or later"
+        )
+
+
+def _inspect(image: str) -> dict[str, Any]:
+    """Empty if the engine has no such image."""
+    try:
+        return dict(shared_client().inspect_image(image))  # type: ignore[no-untyped-call]
+    except ImageNotFound:
+        return {}
+
+
+def _tag(kind: str, *ingredients: str) -> str:
+    return f"{REPOSITORY}:{kind}-{hashlib.sha256(repr(ingredients).encode()).hexdigest()[:32]}"

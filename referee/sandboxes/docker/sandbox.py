@@ -1,0 +1,77 @@
+"""Docker behind the sandbox interface."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from referee.limits import Limits
+from referee.sandboxes.docker import images, relay
+from referee.sandboxes.docker.containers import SCRATCH, ContainedBot
+from referee.sandboxes.docker.engine import engine_failures, shared_client, sweep_containers
+from referee.sandboxes.environment import REPEATABLE, scratch_variables
+from referee.sandboxes.interface import PYTHON, Barriers, BotProcess, Hold, Program, SandboxError
+
+
+@dataclass(frozen=True)
+class Docker:
+    runtime: str
+    """The image of the relay, on which Python bots' images are built too."""
+    barriers: Barriers
+    build_seconds: float = images.BUILD_SECONDS
+
+    name = "docker"
+
+    @classmethod
+    def open(cls) -> "Docker":
+        with engine_failures():
+            engine = shared_client().info()
+            if engine["OSType"] != "linux":
+                raise SandboxError("Docker is set to Windows containers, not Linux ones")
+            sweep_containers()
+            runtime = images.build_runtime()
+
+        def held_if(feature: str) -> Hold:
+            return Hold.KERNEL if engine.get(feature) else Hold.OPEN
+
+        barriers = Barriers(
+            files=Hold.KERNEL,
+            network=Hold.KERNEL,
+            signals=Hold.KERNEL,
+            memory=held_if("MemoryLimit"),
+            processes=held_if("PidsLimit"),
+            cpu=held_if("CpuCfsQuota"),
+            disk=Hold.KERNEL,
+        )
+        return cls(runtime, barriers)
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        unlimited = [name for name, hold in self.barriers._asdict().items() if hold is Hold.OPEN]
+        return (f"limit {' or '.join(unlimited)}",) if unlimited else ()
+
+    def prepare(self, program: Program) -> None:
+        with engine_failures():
+            images.build_bot(program, self.runtime, self.build_seconds)
+
+    def start(
+        self, program: Program, limits: Limits, address: str, environment: Mapping[str, str]
+    ) -> BotProcess:
+        """Waits for the engine, though not for the bot, so that its delay is on no bot's clock."""
+        variables = {**REPEATABLE, **scratch_variables(SCRATCH)}
+        settings: dict[str, Any] = {"command": list(program.command) or None}
+        if not program.dockerfile:
+            word, *arguments = program.command
+            variables["PYTHONPATH"] = ":".join(images.library_places(program))
+            settings = {
+                "entrypoint": ["python3" if word == PYTHON else word, *arguments],
+                "working_dir": images.BOT_FOLDER,
+            }
+        variables |= {**environment, "ARENA_ADDRESS": f"127.0.0.1:{relay.PORT}"}
+        bot = ContainedBot(limits)
+        with engine_failures():
+            image = images.build_bot(program, self.runtime, self.build_seconds)
+            holds_cpu = self.barriers.cpu is Hold.KERNEL
+            bot.start(
+                self.runtime, address, holds_cpu, image=image, environment=variables, **settings
+            )
+        return bot

@@ -1,0 +1,103 @@
+"""A greedy bot is refused or stopped. Each is bounded, in case its sandbox is not."""
+
+import pytest
+
+from referee.sandboxes.interface import Ending
+from tests.referee.sandboxes.bench import wait_until
+
+OUT_OF_MEMORY = Ending("used more than 64 MB of memory", out_of_memory=True)
+
+
+def test_a_bot_past_its_memory_is_stopped(bench):
+    assert bench.run("hoard = b'x' * (200 << 20); time.sleep(10)", memory_mb=64)[0] == OUT_OF_MEMORY
+
+
+def test_childrens_memory_counts_together(bench):
+    code = """
+        os.fork(), os.fork()
+        hoard = b'x' * (30 << 20)
+        time.sleep(10)
+    """
+    assert bench.run(code, memory_mb=64)[0] == OUT_OF_MEMORY
+
+
+def test_memory_shared_with_a_child_counts_once(confined):
+    code = "hoard = b'x' * (30 << 20); os.fork(), os.fork(); time.sleep(0.3)"
+    assert confined.lines(code, memory_mb=64) == []
+
+
+@pytest.mark.parametrize(
+    "hoard", ["mmap.mmap(-1, 200 << 20)", "open(os.memfd_create('hoard'), 'wb')"]
+)
+def test_memory_outside_the_heap_is_counted_or_refused(confined, hoard):
+    code = f"""
+        import mmap
+        try:
+            hoards = [{hoard} for _ in range(10)]
+        except OSError:
+            sys.exit(77)
+        for hoard in hoards * 20:
+            hoard.write(b"x" * (1 << 20))
+        time.sleep(10)
+    """
+    assert confined.run(code, memory_mb=64)[0] in (OUT_OF_MEMORY, Ending("exited with status 77"))
+
+
+@pytest.mark.parametrize(
+    "spawn",
+    [
+        "os.fork() or (time.sleep(10), os._exit(0))",
+        "__import__('_thread').start_new_thread(time.sleep, (10,))",
+    ],
+    ids=["processes", "threads"],
+)
+def test_processes_and_threads_stop_at_the_limit(confined, spawn):
+    code = f"""
+        for running in range(1, 60):
+            try:
+                {spawn}
+            except (OSError, RuntimeError):
+                break
+        print(running)
+    """
+    assert confined.lines(code, processes=20) == ["20"]
+
+
+def test_each_bot_has_its_own_allowance_of_processes(confined):
+    code = "[os.fork() or time.sleep(20) for _ in range(15)]; dial().recv(1)"
+    first = confined.start(code, processes=20)
+    confined.accept()
+    second = confined.start(code, processes=20)
+    confined.accept()
+    assert (first.poll(), second.poll()) == (None, None)
+
+
+@pytest.mark.parametrize(
+    "fill",
+    [
+        "open('one', 'ab', 0).write(bytes(1 << 20))",
+        "open(str(step), 'wb', 0).write(bytes(1 << 20))",
+        "kept.append(tempfile.TemporaryFile(buffering=0)); kept[-1].write(bytes(1 << 20))",
+        "[open(f'{step}-{each}', 'w') for each in range(100)]",
+        "os.mkdir(str(step), 0o300); open(f'{step}/file', 'wb', 0).write(bytes(1 << 20))",
+    ],
+    ids=["one file", "many files", "deleted files", "empty files", "unreadable folders"],
+)
+def test_the_scratch_folder_is_small(confined, fill):
+    code = f"""
+        import tempfile
+        os.chdir(os.environ["TMPDIR"])
+        kept = []
+        for step in range(20):
+            {fill}
+        time.sleep(10)
+    """
+    ending, output = confined.run(code, scratch_mb=4)
+    assert "scratch folder" in ending.reason or "No space" in output or "too large" in output
+
+
+@pytest.mark.parametrize("variant", ["none", "none-portable"])
+def test_an_unconfined_bot_with_too_many_processes_is_stopped(bench_for, variant):
+    code = "[os.fork() or (time.sleep(10), os._exit(0)) for _ in range(30)]; time.sleep(10)"
+    bot = bench_for(variant).start(code, processes=20)
+    assert wait_until(bot.poll) == Ending("ran more than 20 processes and threads")
