@@ -1,4 +1,4 @@
-"""The errors that reach a user as a message. Each names its cause and, if there is one, the cure."""
+"""Errors that reach a user as a message. Each names its cause and, if there is one, the cure."""
 
 
 class ArenaError(Exception):

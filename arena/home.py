@@ -1,0 +1,51 @@
+"""Where an arena keeps its data."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.errors import ArenaError
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+    database_url: str | None = None
+    """None for the SQLite file in `root`."""
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        from platformdirs import user_data_path
+
+        root = os.environ.get("ARENA_HOME") or user_data_path("collect-arena", appauthor=False)
+        return cls(Path(root).expanduser().resolve(), os.environ.get("ARENA_DB") or None)
+
+    @property
+    def database(self) -> Path:
+        return self._folder() / "arena.db"
+
+    @property
+    def bundles(self) -> Path:
+        """Every version of every bot, by its content."""
+        return self._folder("bundles")
+
+    @property
+    def cache(self) -> Path:
+        """What can be made again."""
+        return self._folder("cache")
+
+    @property
+    def locks(self) -> Path:
+        return self._folder("locks")
+
+    def _folder(self, name: str = "") -> Path:
+        try:
+            # It holds people's code and the secrets of unfinished tournaments.
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self.root / name).mkdir(exist_ok=True)
+        except OSError as error:
+            raise ArenaError(
+                f"The arena's data cannot be kept in {self.root}: {error.strerror}. "
+                "Set ARENA_HOME to a folder that you can write to."
+            ) from None
+        return self.root / name

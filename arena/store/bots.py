@@ -1,0 +1,115 @@
+"""Bots, their versions, and the entrants that are made of them."""
+
+import json
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlmodel import Session, col, func, select
+
+from arena.errors import InputError
+from arena.names import entrant_label
+from arena.store.database import Store
+from arena.store.tables import Bot, Entrant, Version
+
+
+class BotVersion(NamedTuple):
+    name: str
+    number: int
+    digest: str
+    submitted_at: datetime
+    retired: bool
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "bot": self.name,
+            "version": self.number,
+            "digest": self.digest,
+            "submitted_at": self.submitted_at.isoformat(timespec="seconds"),
+            "retired": self.retired,
+        }
+
+
+class StoredEntrant(NamedTuple):
+    id: int
+    name: str
+    version: int
+    digest: str
+    overrides: dict[str, str]
+
+    @property
+    def label(self) -> str:
+        return entrant_label(self.name, self.overrides)
+
+
+def current_versions(store: Store) -> list[BotVersion]:
+    query = select(Bot, Version).join(Version).where(Version.number == Bot.current_version)
+    with store.reading() as session:
+        return [_bot_version(*row) for row in session.exec(query.order_by(Bot.name))]
+
+
+def find_version(store: Store, name: str, number: int | None = None) -> BotVersion | None:
+    """None if there is no such bot."""
+    with store.reading() as session:
+        if not (bot := session.exec(select(Bot).where(Bot.name == name)).first()):
+            return None
+        wanted = bot.current_version if number is None else number
+        query = select(Version).where(Version.bot_id == bot.id, Version.number == wanted)
+        if not (version := session.exec(query).first()):
+            latest = _latest_number(session, bot)
+            raise InputError(f"`{name}` has no version {wanted}; its latest is {latest}.")
+        return _bot_version(bot, version)
+
+
+def add_version(session: Session, name: str, digest: str) -> tuple[BotVersion, bool]:
+    """Put this content in play, and say if it is new. Known content keeps its number."""
+    bot = session.exec(select(Bot).where(Bot.name == name)).first()
+    session.add(bot := bot or Bot(name=name, current_version=1))
+    session.flush()
+    known = _version_with(session, name, digest)
+    version = known or Version(
+        bot_id=bot.id, number=_latest_number(session, bot) + 1, digest=digest
+    )
+    bot.current_version, bot.retired = version.number, False
+    session.add(version)
+    return _bot_version(bot, version), not known
+
+
+def add_entrant(session: Session, name: str, digest: str, overrides: Mapping[str, str]) -> int:
+    """The id of a stored version with these overrides."""
+    version = _version_with(session, name, digest)
+    assert version
+    written = json.dumps(overrides, sort_keys=True)
+    query = select(Entrant).where(Entrant.version_id == version.id, Entrant.overrides == written)
+    entrant = session.exec(query).first() or Entrant(version_id=version.id, overrides=written)
+    session.add(entrant)
+    session.flush()
+    return entrant.id
+
+
+def entrants_by_id(store: Store, ids: Iterable[int] | None = None) -> dict[int, StoredEntrant]:
+    """In the order of `ids`; all of them by default."""
+    query = select(Entrant, Version, Bot).select_from(Entrant).join(Version).join(Bot)
+    if ids is not None:
+        query = query.where(col(Entrant.id).in_(ids := list(ids)))
+    with store.reading() as session:
+        found = {
+            entrant.id: StoredEntrant(
+                entrant.id, bot.name, version.number, version.digest, json.loads(entrant.overrides)
+            )
+            for entrant, version, bot in session.exec(query)
+        }
+    return found if ids is None else {id: found[id] for id in ids}
+
+
+def _version_with(session: Session, name: str, digest: str) -> Version | None:
+    query = select(Version).join(Bot).where(Bot.name == name, Version.digest == digest)
+    return session.exec(query).first()
+
+
+def _latest_number(session: Session, bot: Bot) -> int:
+    return session.exec(select(func.max(Version.number)).where(Version.bot_id == bot.id)).one() or 0
+
+
+def _bot_version(bot: Bot, version: Version) -> BotVersion:
+    return BotVersion(bot.name, version.number, version.digest, version.submitted_at, bot.retired)

@@ -1,0 +1,122 @@
+"""The connection to the database, its transactions, and bringing its schema up to date."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlmodel import Session, create_engine
+
+from arena.errors import ArenaError, InputError
+from arena.home import Home
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+_BUSY_SECONDS = 60
+_WRITERS_LOCK = 0xC011EC7
+"""An arbitrary key for PostgreSQL's advisory lock."""
+
+
+class Store:
+    def __init__(self, home: Home | None = None) -> None:
+        """Opens the arena that the environment names, unless given another."""
+        self.home = home or Home.from_environment()
+        self.engine = _connect(self.home)
+        if self._revision() != _revisions()[-1]:
+            with FileLock(self.home.locks / "migration"):
+                self._migrate()
+
+    def __enter__(self) -> "Store":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        with self._explaining_failure(), Session(self.engine, expire_on_commit=False) as session:
+            yield session
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """All of it is stored, or none. Writers take turns, so what one reads stays true."""
+        with self.reading() as session, session.begin():
+            connection = session.connection(execution_options={"writing": True})
+            if connection.dialect.name == "postgresql":
+                connection.execute(text(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"))
+            yield session
+
+    def _revision(self) -> str | None:
+        """Read without Alembic, which is slow to import."""
+        with self.reading() as session:
+            connection = session.connection()
+            if not inspect(connection).has_table("alembic_version"):
+                return None
+            revision: str | None = connection.scalar(
+                text("SELECT version_num FROM alembic_version")
+            )
+            return revision
+
+    def _migrate(self) -> None:
+        from alembic import command
+        from alembic.config import Config
+
+        if self._revision() not in (None, *_revisions()):
+            raise ArenaError(
+                f"The database {self._name} was written by a newer release. "
+                "Upgrade collect-arena, or set ARENA_HOME to another folder."
+            )
+        if self.engine.dialect.name == "sqlite":
+            with self._explaining_failure(), self.engine.connect() as connection:
+                # The file remembers it. Readers then never wait for a writer.
+                connection.execution_options(bare=True).exec_driver_sql("PRAGMA journal_mode=WAL")
+        with self.writing() as session:
+            config = Config(attributes={"connection": session.connection()})
+            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            command.upgrade(config, "head")
+
+    @property
+    def _name(self) -> str:
+        url = self.engine.url
+        return str(url.database) if self.engine.dialect.name == "sqlite" else str(url)
+
+    @contextmanager
+    def _explaining_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            cause = str(error.orig).strip().rstrip(".")
+            cure = " Is the disk full?" if "disk" in cause and "malformed" not in cause else ""
+            raise ArenaError(f"The database {self._name} failed: {cause}.{cure}") from error
+
+
+def _revisions() -> list[str]:
+    return sorted(file.name.partition("_")[0] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
+
+
+def _connect(home: Home) -> Engine:
+    try:
+        url = make_url(home.database_url or URL.create("sqlite", database=str(home.database)))
+        if url.get_backend_name() != "sqlite":
+            return create_engine(url, pool_pre_ping=True)
+        engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS})
+    except (ArgumentError, ValueError):
+        raise InputError("ARENA_DB must hold a database URL, such as sqlite:///arena.db.") from None
+    except ImportError as error:
+        raise ArenaError(f"ARENA_DB needs a driver that is not installed: {error.name}.") from None
+
+    @event.listens_for(engine, "connect")
+    def set_up(connection: Any, _: object) -> None:
+        connection.isolation_level = None  # `begin` starts transactions, not the driver.
+        connection.execute("PRAGMA foreign_keys=ON")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        options = connection.get_execution_options()
+        if not options.get("bare"):
+            # A transaction that reads first and writes later would fail instead of waiting.
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writing") else "BEGIN")
+
+    return engine

@@ -1,0 +1,141 @@
+"""Reads stored games."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, tuple_
+from sqlmodel import Session, col, func, select
+
+from arena.store import tables
+from arena.store.bots import StoredEntrant, entrants_by_id
+from arena.store.database import Store
+from arena.store.tables import Fault, Game, Seat, Tournament
+from referee.replays import Replay
+from referee.rules import Mode
+from referee.rules.game import two_decks
+
+_GAMES_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    tournament: str
+    number: int
+    mode: Mode
+    bots: Sequence[StoredEntrant]
+    """By seat."""
+    winners: Sequence[int]
+    decisions: int
+    faults: Sequence[Fault]
+    """In the order in which they happened."""
+    replay: Replay | None
+    """None once it has been pruned."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.tournament}/{self.number}"
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "mode": self.mode,
+            "bots": [bot.label for bot in self.bots],
+            "versions": [bot.version for bot in self.bots],
+            "winners": self.winners,
+            "decisions": self.decisions,
+            "faults": [{"seat": fault.seat, "kind": fault.kind} for fault in self.faults],
+        }
+
+    def export(self) -> dict[str, Any]:
+        """Holds nothing that depends on timing, so equal games give equal lines."""
+        return self.summary() | {"rounds": self.replay and _rounds(self.replay)}
+
+
+def read_games(
+    store: Store,
+    tournament: Tournament | None = None,
+    *conditions: ColumnElement[bool],
+    newest_first: bool = False,
+) -> Iterator[StoredGame]:
+    """Tournament by tournament in schedule order, a page at a time."""
+    place = col(Game.tournament_id), col(Game.number)
+    query = select(Game).where(*conditions).limit(_GAMES_AT_ONCE)
+    query = query.order_by(*(column.desc() if newest_first else column for column in place))
+    if tournament:
+        query = query.where(Game.tournament_id == tournament.id)
+    page = query
+    while True:
+        with store.reading() as session:
+            games = session.exec(page).all()
+            stored = _complete(store, session, games)
+        yield from stored
+        if len(games) < _GAMES_AT_ONCE:
+            return
+        last = (games[-1].tournament_id, games[-1].number)
+        page = query.where(tuple_(*place) < last if newest_first else tuple_(*place) > last)
+
+
+def first_faults(store: Store, tournament: Tournament) -> list[tuple[StoredGame, Fault]]:
+    """Each entrant's first fault of each kind."""
+    firsts = (
+        select(Seat.entrant_id, Fault.kind, func.min(Fault.game_id))
+        .select_from(Fault)
+        .join(Game)
+        .join(Seat, (col(Seat.game_id) == Fault.game_id) & (col(Seat.seat) == Fault.seat))
+        .where(Game.tournament_id == tournament.id)
+        .group_by(col(Seat.entrant_id), Fault.kind)
+    )
+    with store.reading() as session:
+        wanted = set(map(tuple, session.exec(firsts)))
+    games = read_games(store, tournament, col(Game.id).in_([game_id for *_, game_id in wanted]))
+    return [
+        (game, fault)
+        for game in games
+        for fault in game.faults
+        if (game.bots[fault.seat].id, fault.kind, fault.game_id) in wanted
+    ]
+
+
+def _complete(store: Store, session: Session, games: Sequence[Game]) -> list[StoredGame]:
+    ids = [game.id for game in games]
+    seats: dict[int, list[tuple[int, float]]] = defaultdict(list)
+    seat_query = select(Seat.game_id, Seat.entrant_id, Seat.share).where(col(Seat.game_id).in_(ids))
+    for game_id, entrant, share in session.exec(seat_query.order_by(col(Seat.seat))):
+        seats[game_id].append((entrant, share))
+    faults: dict[int, list[Fault]] = defaultdict(list)
+    fault_query = select(Fault).where(col(Fault.game_id).in_(ids))
+    for fault in session.exec(fault_query.order_by(col(Fault.move_number), col(Fault.seat))):
+        faults[fault.game_id].append(fault)
+    replay_query = select(tables.Replay.game_id, tables.Replay.packed)
+    replays = dict(session.exec(replay_query.where(col(tables.Replay.game_id).in_(ids))).all())
+    bots = entrants_by_id(store, {entrant for table in seats.values() for entrant, _ in table})
+    owners = {id: session.get_one(Tournament, id) for id in {game.tournament_id for game in games}}
+
+    def stored(game: Game) -> StoredGame:
+        tournament = owners[game.tournament_id]
+        mode = Mode(tournament.mode)
+        return StoredGame(
+            tournament=tournament.name,
+            number=game.number,
+            mode=mode,
+            bots=[bots[entrant] for entrant, _ in seats[game.id]],
+            winners=[seat for seat, (_, share) in enumerate(seats[game.id]) if share == 1],
+            decisions=game.decisions,
+            faults=faults[game.id],
+            replay=Replay.unpack(mode, replays[game.id]) if game.id in replays else None,
+        )
+
+    return list(map(stored, games))
+
+
+def _rounds(replay: Replay) -> list[dict[str, Any]]:
+    rounds: list[dict[str, Any]] = []
+    game, round = replay.start(), None
+    for move in replay.play_through(game):
+        if game.round is not round:
+            round, deal = game.round, replay.deals[len(rounds)]
+            rounds.append({"decks": two_decks(deal), "turn": round.turn, "moves": []})
+        rounds[-1]["moves"].append(move)
+    return rounds

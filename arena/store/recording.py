@@ -1,0 +1,122 @@
+"""Writes a tournament's games. Each write is whole, and moves the tournament on with it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from hashlib import blake2b
+from typing import Any
+
+from sqlalchemy import insert, update
+from sqlmodel import Session, SQLModel, col, func, select
+
+from arena.errors import ArenaError
+from arena.store.database import Store
+from arena.store.standings import Standings, save_standings
+from arena.store.tables import Entry, Fault, Game, Log, Replay, Seat, Tournament, now
+from referee.records import GameRecord
+from referee.rules import Alliance
+
+LOG_CHARACTERS_PER_ENTRANT = 2_000_000
+"""In one tournament. Past it, a bot's prints are kept only for games in which it had a fault."""
+
+_Row = tuple[type[SQLModel], dict[str, Any]]
+
+
+class Recorder:
+    def __init__(self, store: Store, tournament: Tournament, sandbox: str) -> None:
+        self._store = store
+        self._id = tournament.id
+        self._reached = tournament.reached
+        self._sandbox = sandbox
+        self._withdrawn: set[int] = set()
+        logged = (
+            select(Seat.entrant_id, func.sum(func.length(Log.text)))
+            .select_from(Log)
+            .join(Game)
+            .join(Seat, (col(Seat.game_id) == Log.game_id) & (col(Seat.seat) == Log.seat))
+            .where(Game.tournament_id == tournament.id)
+            .group_by(col(Seat.entrant_id))
+        )
+        with store.reading() as session:
+            self._logged = Counter(dict(session.exec(logged).all()))
+
+    def record(self, games: Sequence[GameRecord], withdrawn: set[int], seconds: float) -> None:
+        """Store the next games of the schedule."""
+        with self._store.writing() as session:
+            tournament = self._claim(session)
+            tournament.reached = games[-1].number
+            tournament.games += len(games)
+            tournament.decisions += sum(game.decisions for game in games)
+            tournament.seconds += seconds
+            tournament.sandbox = self._sandbox
+            # Writers take turns, so the ids can be given out here, and the rows go in bulk.
+            first_id = (session.exec(select(func.max(Game.id))).one() or 0) + 1
+            rows: dict[type[SQLModel], list[dict[str, Any]]] = defaultdict(list)
+            for game_id, game in enumerate(games, first_id):
+                for table, row in self._rows(game_id, game):
+                    rows[table].append(row)
+            for table, values in rows.items():
+                session.connection().execute(insert(table), values)
+            if newly_withdrawn := withdrawn - self._withdrawn:
+                self._withdraw(session, newly_withdrawn)
+        self._reached, self._withdrawn = games[-1].number, set(withdrawn)
+
+    def finish(self, standings: Standings) -> None:
+        with self._store.writing() as session:
+            tournament = self._claim(session)
+            tournament.reached, tournament.finished_at = tournament.planned, now()
+            save_standings(session, standings, tournament)
+
+    def _claim(self, session: Session) -> Tournament:
+        """A lock keeps other commands off, but not those of another machine with our database."""
+        tournament = session.get_one(Tournament, self._id)
+        if tournament.reached != self._reached or tournament.finished_at:
+            raise ArenaError(f"Another command is playing `{tournament.name}` right now.")
+        return tournament
+
+    def _rows(self, game_id: int, game: GameRecord) -> Iterator[_Row]:
+        fingerprint = blake2b(repr(game.lineup).encode() + game.replay, digest_size=8).digest()
+        yield (
+            Game,
+            {
+                "id": game_id,
+                "tournament_id": self._id,
+                "number": game.number,
+                "decisions": game.decisions,
+                "fingerprint": int.from_bytes(fingerprint, signed=True),
+                "counted": True,
+            },
+        )
+        yield Replay, {"game_id": game_id, "packed": game.replay}
+        # A seat that forfeited can fail again on hearing that the game is over. The first stands.
+        faults = {fault.seat: fault for fault in reversed(game.faults)}
+        for number, (entrant, seat) in enumerate(zip(game.lineup, game.seats, strict=True)):
+            key = {"game_id": game_id, "seat": number}
+            outcome = {
+                "entrant_id": entrant,
+                "share": seat.share,
+                "faulted": number in faults,
+                "answers": seat.answers,
+                "microseconds": round(seat.seconds * 1e6),
+            }
+            yield Seat, key | outcome | {way: seat.alliances.count(way) for way in _ALLIANCES}
+            if fault := faults.get(number):
+                yield Fault, key | fault._asdict() | {"evidence": _storable(fault.evidence)}
+            if seat.log and (fault or self._logged[entrant] < LOG_CHARACTERS_PER_ENTRANT):
+                self._logged[entrant] += len(seat.log)
+                yield Log, key | {"text": _storable(seat.log)}
+
+    def _withdraw(self, session: Session, entrants: Collection[int]) -> None:
+        execute = session.connection().execute
+        entries = col(Entry.tournament_id) == self._id, col(Entry.entrant_id).in_(entrants)
+        execute(update(Entry).where(*entries).values(withdrawn=True))
+        theirs = select(Seat.game_id).where(col(Seat.entrant_id).in_(entrants))
+        games = col(Game.tournament_id) == self._id, col(Game.id).in_(theirs)
+        execute(update(Game).where(*games).values(counted=False))
+
+
+_ALLIANCES: tuple[Any, ...] = tuple(alliance.value for alliance in Alliance)
+
+
+def _storable(text: str) -> str:
+    """PostgreSQL takes no NUL in text."""
+    return text.replace("\0", "\\x00")

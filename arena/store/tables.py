@@ -1,0 +1,172 @@
+"""The schema. A change here needs a migration; a test compares the two."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Integer, TypeDecorator, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+# SQLite can alter a table only by copying it, which takes constraints that have names.
+SQLModel.metadata.naming_convention = {
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC, which stays so in a database that keeps no time zones."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Identified(SQLModel):
+    id: int = Field(default=None, primary_key=True, sa_type=Integer)
+    """Given by the database, when the row is flushed."""
+
+
+class Bot(Identified, table=True):
+    name: str = Field(unique=True)
+    current_version: int
+    """The number of the version that plays when none is named."""
+    retired: bool = False
+
+
+class Version(Identified, table=True):
+    """Never changes. Its files are the bundle with that digest."""
+
+    __table_args__ = (UniqueConstraint("bot_id", "number"), UniqueConstraint("bot_id", "digest"))
+
+    bot_id: int = Field(foreign_key="bot.id")
+    number: int
+    digest: str
+    submitted_at: datetime = Field(default_factory=now, sa_type=Moment)
+
+
+class Entrant(Identified, table=True):
+    """What gets a rating: a version, with the parameters that it was given."""
+
+    __table_args__ = (UniqueConstraint("version_id", "overrides"),)
+
+    version_id: int = Field(foreign_key="version.id")
+    overrides: str
+    """A JSON object with sorted keys."""
+
+
+class Tournament(Identified, table=True):
+    name: str = Field(unique=True)
+    mode: str
+    schedule: dict[str, Any] = Field(sa_type=JSON)
+    secret: str
+    limits: dict[str, Any] = Field(sa_type=JSON)
+    sandbox: str
+    rated: bool
+    planned: int
+    """Games in the schedule. A withdrawal leaves some of them unplayed."""
+    reached: int = 0
+    """The number of the last game stored. All before it are settled."""
+    games: int = 0
+    decisions: int = Field(default=0, sa_type=BigInteger)
+    seconds: float = 0.0
+    created_at: datetime = Field(default_factory=now, sa_type=Moment)
+    finished_at: datetime | None = Field(default=None, sa_type=Moment)
+
+
+class Entry(SQLModel, table=True):
+    tournament_id: int = Field(foreign_key="tournament.id", primary_key=True)
+    entrant_id: int = Field(foreign_key="entrant.id", primary_key=True)
+    place: int
+    """In the list that the schedule was made from."""
+    withdrawn: bool = False
+
+
+class Game(Identified, table=True):
+    __table_args__ = (UniqueConstraint("tournament_id", "number"),)
+
+    tournament_id: int = Field(foreign_key="tournament.id")
+    number: int
+    decisions: int
+    fingerprint: int = Field(sa_type=BigInteger)
+    """Of its entrants, deals and moves: the same game played twice is rated once."""
+    counted: bool = True
+    """False once one of its bots has been withdrawn from the tournament."""
+
+
+class Seat(SQLModel, table=True):
+    """The outcome for one seat. Ratings need nothing else, so replays can be pruned."""
+
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    game_id: int = Field(foreign_key="game.id", primary_key=True)
+    seat: int = Field(primary_key=True)
+    entrant_id: int = Field(foreign_key="entrant.id", index=True)
+    share: float
+    """Its side's part of the win."""
+    faulted: bool
+    four_alike: int
+    """Rounds won this way, and so for `lion` and `octopus`."""
+    lion: int
+    octopus: int
+    answers: int
+    microseconds: int = Field(sa_type=BigInteger)
+
+
+class Replay(SQLModel, table=True):
+    game_id: int = Field(foreign_key="game.id", primary_key=True)
+    packed: bytes
+
+
+class Fault(SQLModel, table=True):
+    game_id: int = Field(foreign_key="game.id", primary_key=True)
+    seat: int = Field(primary_key=True)
+    kind: str
+    evidence: str
+    move_number: int
+    decision: bytes
+
+
+class Log(SQLModel, table=True):
+    game_id: int = Field(foreign_key="game.id", primary_key=True)
+    seat: int = Field(primary_key=True)
+    text: str
+
+
+class Ranking(Identified, table=True):
+    """One fit: a finished tournament's, or with no tournament a mode's leaderboard."""
+
+    mode: str
+    tournament_id: int | None = Field(default=None, foreign_key="tournament.id", unique=True)
+    games: int
+    anchor: str | None
+    revision: int = Field(sa_type=BigInteger)
+    fitted_at: datetime = Field(default_factory=now, sa_type=Moment)
+
+
+class Rating(SQLModel, table=True):
+    ranking_id: int = Field(foreign_key="ranking.id", primary_key=True, ondelete="CASCADE")
+    place: int = Field(primary_key=True)
+    entrant_id: int = Field(foreign_key="entrant.id")
+    elo: float | None
+    low: float | None
+    high: float | None
+    status: str
+    games: int
+    wins: int
+    draws: int
+    faults: int
+    rated_games: int
+    bound: str | None
+    group: int | None
+    tier: int | None

@@ -1,0 +1,69 @@
+"""Tournaments and who is entered in them."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from sqlmodel import Session, col, func, select
+
+from arena.bundles.text import composed, did_you_mean, shown
+from arena.errors import InputError
+from arena.store.bots import StoredEntrant, entrants_by_id
+from arena.store.database import Store
+from arena.store.tables import Entry, Tournament
+
+
+def add_tournament(session: Session, tournament: Tournament, entrants: Sequence[int]) -> None:
+    """One without a name gets the next free one."""
+    if not tournament.name:
+        first = session.exec(select(func.count()).select_from(Tournament)).one() + 1
+        names = (f"tournament-{number}" for number in count(first))
+        tournament.name = next(name for name in names if not _named(session, name))
+    check_name_is_free(session, tournament.name)
+    session.add(tournament)
+    session.flush()
+    session.add_all(
+        Entry(tournament_id=tournament.id, entrant_id=entrant, place=place)
+        for place, entrant in enumerate(entrants)
+    )
+
+
+def check_name_is_free(session: Session, name: str) -> None:
+    if taken := _named(session, name):
+        verb = "show" if taken.finished_at else "resume"
+        raise InputError(
+            f"There is already a tournament called `{name}`. "
+            f"Choose another name, or see that one with `arena tournament {verb}`."
+        )
+
+
+def find_tournament(store: Store, name: str) -> Tournament:
+    with store.reading() as session:
+        if tournament := _named(session, composed(shown(name))):
+            return tournament
+        hint = did_you_mean(name, session.exec(select(Tournament.name)))
+    raise InputError(
+        f"There is no tournament called `{shown(name)}`.{hint} `arena tournament list` shows all."
+    )
+
+
+def all_tournaments(store: Store) -> Sequence[Tournament]:
+    with store.reading() as session:
+        return session.exec(select(Tournament).order_by(col(Tournament.id))).all()
+
+
+def entrants_of(store: Store, tournament: Tournament) -> list[StoredEntrant]:
+    """In the order in which they were entered."""
+    query = select(Entry.entrant_id).where(Entry.tournament_id == tournament.id)
+    with store.reading() as session:
+        ids = session.exec(query.order_by(col(Entry.place))).all()
+    return list(entrants_by_id(store, ids).values())
+
+
+def withdrawn_from(store: Store, tournament: Tournament) -> set[int]:
+    query = select(Entry.entrant_id).where(Entry.tournament_id == tournament.id, Entry.withdrawn)
+    with store.reading() as session:
+        return set(session.exec(query))
+
+
+def _named(session: Session, name: str) -> Tournament | None:
+    return session.exec(select(Tournament).where(Tournament.name == name)).first()
