@@ -1,0 +1,159 @@
+"""A tournament's life: entered whole or not at all, played in resumable steps, then ranked."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from time import monotonic
+
+from filelock import FileLock, Timeout
+
+from arena.candidates import Candidate, check_distinct, entered_in
+from arena.errors import ArenaError
+from arena.names import checked_name
+from arena.programs import prepare_contestant
+from arena.rankings import leaderboard, rank_tournament
+from arena.scheduler import Scheduler
+from arena.schedules import RoundRobin
+from arena.store import Store
+from arena.store.bots import add_entrant, add_version
+from arena.store.outcomes import tournament_outcomes
+from arena.store.recording import Recorder
+from arena.store.tables import Tournament
+from arena.store.tournaments import add_tournament, check_name_is_free, find_tournament
+from referee.limits import Limits
+from referee.processes import Referees, usable_cores
+from referee.records import Conditions, GameOrder, GameRecord
+from referee.rules import Mode
+from referee.sandboxes.interface import Sandbox
+from referee.seeds import new_secret
+from referee.withdrawals import Withdrawals
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that an organiser decides, but for who plays."""
+
+    name: str | None = None
+    mode: Mode = Mode.TWO_PLAYERS
+    games: int = 100
+    """For each table."""
+    seed: str | None = None
+    limits: Limits = field(default_factory=Limits)
+    rated: bool = True
+
+
+def check_plan(store: Store, plan: Plan, candidates: Sequence[Candidate]) -> RoundRobin:
+    """The schedule, or what is wrong with the plan. Quick, so that it can come before the rest."""
+    if plan.name is not None:
+        with store.reading() as session:
+            check_name_is_free(session, checked_name(plan.name, "tournament"))
+    check_distinct(candidates)
+    return RoundRobin(plan.mode, len(candidates), plan.games)
+
+
+def create_tournament(
+    store: Store, plan: Plan, candidates: Sequence[Candidate], sandbox: Sandbox
+) -> Tournament:
+    """Submit the bots and pin their versions."""
+    schedule = check_plan(store, plan, candidates)
+    for bot in candidates:
+        prepare_contestant(bot, store.home, sandbox)
+    for bot in candidates:
+        bot.bundle.keep()
+    tournament = Tournament(
+        name=checked_name(plan.name, "tournament") if plan.name else "",
+        mode=plan.mode,
+        schedule={"games": plan.games},
+        # A seed from a command line can hold bytes that are not text.
+        secret=new_secret() if plan.seed is None else plan.seed.encode(errors="replace").decode(),
+        limits=asdict(plan.limits),
+        sandbox=sandbox.name,
+        rated=plan.rated,
+        planned=schedule.total,
+    )
+    with store.writing() as session:
+        entrants = []
+        for bot in candidates:
+            if bot.version is None:
+                add_version(session, bot.name, bot.bundle.digest)
+            entrants.append(add_entrant(session, bot.name, bot.bundle.digest, bot.overrides))
+        add_tournament(session, tournament, entrants)
+    return tournament
+
+
+def play_tournament(
+    store: Store,
+    name: str,
+    sandbox: Sandbox,
+    jobs: int | None = None,
+    on_progress: Callable[[Sequence[GameRecord], set[int]], None] = lambda *_: None,
+) -> None:
+    """Play what is left of a tournament, and rank it.
+
+    `on_progress` is given games once they are stored, and the entrants withdrawn so far.
+    """
+    with _sole_player(store, find_tournament(store, name)):
+        tournament = find_tournament(store, name)
+        if tournament.finished_at:
+            return
+        recorder = Recorder(store, tournament, sandbox.name)
+        conditions = _conditions(store, tournament, sandbox)
+        with Referees(jobs or usable_cores()) as referees:
+            scheduler = Scheduler(conditions, referees, _withdrawals_so_far(store, tournament))
+            withdrawn, clock = scheduler.withdrawals.withdrawn, monotonic()
+            for records in scheduler.play(_orders_left(tournament, list(conditions.contestants))):
+                then, clock = clock, monotonic()
+                recorder.record(records, withdrawn, clock - then)
+                on_progress(records, withdrawn)
+        recorder.finish(rank_tournament(store, tournament))
+    if tournament.rated:
+        leaderboard(store, Mode(tournament.mode))
+
+
+def state_of(store: Store, tournament: Tournament) -> str:
+    """One of finished, running and interrupted."""
+    if tournament.finished_at:
+        return "finished"
+    try:
+        with _lock(store, tournament).acquire(blocking=False):
+            return "interrupted"
+    except Timeout:
+        return "running"
+
+
+def _conditions(store: Store, tournament: Tournament, sandbox: Sandbox) -> Conditions:
+    contestants = {
+        entrant: prepare_contestant(bot, store.home, sandbox)
+        for entrant, bot in entered_in(store, tournament).items()
+    }
+    limits = Limits(**tournament.limits)
+    return Conditions(Mode(tournament.mode), tournament.secret, contestants, limits, sandbox)
+
+
+def _withdrawals_so_far(store: Store, tournament: Tournament) -> Withdrawals:
+    withdrawals, outcomes = Withdrawals(), tournament_outcomes(store, tournament)
+    for lineup, faulted in zip(outcomes.entrants, outcomes.faulted, strict=True):
+        withdrawals.note(lineup.tolist(), faulted.nonzero()[0].tolist())
+    return withdrawals
+
+
+def _orders_left(tournament: Tournament, entrants: list[int]) -> Iterator[GameOrder]:
+    schedule = RoundRobin(Mode(tournament.mode), len(entrants), **tournament.schedule)
+    for number, lineup in islice(enumerate(schedule, 1), tournament.reached, None):
+        yield GameOrder(number, tuple(map(entrants.__getitem__, lineup)))
+
+
+@contextmanager
+def _sole_player(store: Store, tournament: Tournament) -> Iterator[None]:
+    try:
+        # Long enough for a command that only looks at the lock to let go of it.
+        held = _lock(store, tournament).acquire(timeout=0.5)
+    except Timeout:
+        raise ArenaError(f"Another command is playing `{tournament.name}` right now.") from None
+    with held:
+        yield
+
+
+def _lock(store: Store, tournament: Tournament) -> FileLock:
+    return FileLock(store.home.locks / f"tournament-{tournament.id}")
