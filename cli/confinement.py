@@ -1,0 +1,36 @@
+"""Chooses the sandbox, says which it is, and asks before strangers' code runs without one."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from arena.candidates import Candidate
+from arena.errors import InputError
+from arena.home import Home
+from arena.programs import program_for
+from cli.terminal import harmless, notice
+from referee.sandboxes.choice import choose_sandbox
+from referee.sandboxes.interface import Sandbox
+
+
+def sandbox_for(wanted: str, candidates: Sequence[Candidate], home: Home) -> Sandbox:
+    programs = [program_for(candidate.bundle, home) for candidate in candidates]
+    sandbox = choose_sandbox(wanted, programs, private=[home.root])
+    gaps = f"; it cannot {', nor '.join(sandbox.gaps)}" if sandbox.gaps else ""
+    notice(f"Sandbox: {sandbox.name}{gaps}.", "dim")
+    strangers = [candidate.label for candidate in candidates if not candidate.is_sample]
+    if strangers and sandbox.name == "none" and wanted != "none":
+        _ask_consent(strangers)
+    return sandbox
+
+
+def _ask_consent(bots: Sequence[str]) -> None:
+    warning = (
+        f"No sandbox works here, so {', '.join(bots)} could read and change all that you can. "
+        "`arena doctor` says how to get one."
+    )
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise InputError(f"{warning} If you trust the code, add --sandbox none.")
+    if not typer.confirm(f"{harmless(warning)}\nRun without a sandbox?", err=True):
+        raise typer.Abort

@@ -1,0 +1,101 @@
+"""The commands, and what becomes of an error on its way to the user.
+
+Commands import the arena only when they run, so that `arena --help` is quick.
+"""
+
+import os
+import signal
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from arena.errors import ArenaError, InputError
+from cli import bot, doctor, games, leaderboard, rules, tournament
+
+EXIT_FAILED, EXIT_WRONG_INPUT, EXIT_INTERRUPTED = 1, 2, 130
+
+
+def _group(help: str) -> typer.Typer:
+    return typer.Typer(
+        help=help,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+
+app = _group(
+    "Tournaments, sandboxed bots and Elo ratings for the card game Collect!\n\n"
+    "Start with: arena tournament run random collector greedy"
+)
+app.add_typer(tournaments := _group("Play tournaments and see their tables."), name="tournament")
+tournaments.command("run")(tournament.run)
+tournaments.command("resume")(tournament.resume)
+tournaments.command("show")(tournament.show)
+tournaments.command("list")(tournament.list_all)
+
+app.add_typer(bots := _group("Write, check and submit bots."), name="bot")
+bots.command("submit")(bot.submit)
+bots.command("list")(bot.list_all)
+
+app.add_typer(played := _group("Look at games that were played."), name="games")
+played.command("list")(games.list_all)
+played.command("export")(games.export)
+
+app.add_typer(rulebook := _group("Check a port of the rules."), name="rules")
+rulebook.command("trace")(rules.trace)
+
+app.command("leaderboard")(leaderboard.show)
+app.command("doctor")(doctor.doctor)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("collect-arena"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            app(prog_name="arena")
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(EXIT_INTERRUPTED)
+    except BrokenPipeError:
+        # Whoever read our output, such as `head`, has had enough.
+        os._exit(EXIT_FAILED)
+    except (ArenaError, OSError) as error:
+        _fail(error, EXIT_WRONG_INPUT if isinstance(error, InputError) else EXIT_FAILED)
+    except Exception as error:
+        from referee.sandboxes.interface import SandboxError
+
+        if not isinstance(error, SandboxError):
+            raise
+        _fail(error, EXIT_FAILED)
+
+
+def _fail(error: Exception, status: int) -> NoReturn:
+    from cli.terminal import notice
+
+    notice("\n".join([f"Error: {error}", *getattr(error, "__notes__", ())]))
+    os._exit(status)  # Python's own exit would try once more to write what could not be written.

@@ -1,0 +1,70 @@
+"""What an organiser sees while a tournament is played, and after."""
+
+from collections.abc import Sequence
+
+from arena.errors import ArenaError
+from arena.store import Store
+from arena.store.tables import Tournament
+from arena.store.tournaments import entrants_of, withdrawn_from
+from arena.summaries import Summary
+from arena.tournaments import play_tournament
+from cli.progress import games_progress
+from cli.standings import print_standings
+from cli.terminal import command_line, counted, indented, notice, say
+from referee.records import GameRecord
+from referee.sandboxes.interface import Sandbox
+from referee.withdrawals import RULE
+
+
+def play_to_the_end(
+    store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | None
+) -> None:
+    go_on = f"To go on: {command_line('tournament', 'resume', tournament.name)}"
+    try:
+        _play(store, tournament, sandbox, jobs)
+    except KeyboardInterrupt:
+        notice(f"Interrupted. {go_on}")
+        raise
+    except (ArenaError, OSError) as error:
+        error.add_note(f"The games stored so far are safe. {go_on}")
+        raise
+
+
+def _play(store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | None) -> None:
+    bots = {bot.id: bot.label for bot in entrants_of(store, tournament)}
+    left = counted(tournament.planned - tournament.reached, "game")
+    notice(f"Playing {tournament.name}: {left} of {tournament.mode} among {len(bots)} bots.", "dim")
+    told_of_faults: set[tuple[int, str]] = set()
+    told_withdrawn = withdrawn_from(store, tournament)
+
+    def on_progress(records: Sequence[GameRecord], withdrawn: set[int]) -> None:
+        advance(records[-1].number)
+        for record in records:
+            for fault in record.faults:
+                if (first := (record.lineup[fault.seat], fault.kind)) not in told_of_faults:
+                    told_of_faults.add(first)
+                    game = f"{tournament.name}/{record.number}"
+                    notice(f"{bots[first[0]]} has a fault in {game}: {fault.kind}.", "yellow")
+        for bot in sorted(withdrawn - told_withdrawn):
+            told_withdrawn.add(bot)
+            notice(f"{bots[bot]} is withdrawn, for {RULE}.", "yellow")
+
+    with games_progress(tournament.reached, tournament.planned) as advance:
+        play_tournament(store, tournament.name, sandbox, jobs, on_progress)
+
+
+def print_summary(summary: Summary) -> None:
+    tournament = summary.tournament
+    for game, fault in summary.first_faults:
+        say(f"First {fault.kind} of {game.bots[fault.seat].label}, in {game.id}:", "yellow")
+        say(indented(fault.evidence) + "\n")
+    games = counted(tournament.games, "game")
+    say(f"{tournament.name}: {tournament.mode}, {games} in {tournament.seconds:.1f} s\n", "bold")
+    print_standings(summary.standings)
+    if tournament.finished_at:
+        say(f"Seed: {tournament.secret}", "dim")
+    else:
+        left = counted(tournament.planned - tournament.reached, "game")
+        say(f"It is {summary.state}, with {left} to go.", "yellow")
+        if summary.state == "interrupted":
+            say(f"To go on: {command_line('tournament', 'resume', tournament.name)}")

@@ -1,0 +1,84 @@
+"""Results go to standard output, notices to standard error, and users' text stays text."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import cache
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+_NO_WRAPPING = 10_000
+
+
+@cache
+def console(*, stderr: bool = False) -> Console:
+    piped = not (sys.stderr if stderr else sys.stdout).isatty()
+    width = _NO_WRAPPING if piped else None
+    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def harmless(text: str) -> str:
+    """With everything that could steer a terminal spelled out, but for newlines and tabs."""
+    return "".join(
+        character
+        if character.isprintable() or character in "\n\t"
+        else character.encode("unicode_escape").decode()
+        for character in text.replace("\r\n", "\n")
+    )
+
+
+def say(text: str = "", style: str = "") -> None:
+    console().print(Text(harmless(text), style), soft_wrap=True)
+
+
+def notice(text: str, style: str = "") -> None:
+    console(stderr=True).print(Text(harmless(text), style), soft_wrap=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, allow_nan=False))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A heading that starts with > aligns its column to the right."""
+    columns = (
+        Column(
+            heading.lstrip(">"), justify="right" if heading[:1] == ">" else "left", overflow="fold"
+        )
+        for heading in headings
+    )
+    table = Table(
+        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+    )
+    for row in rows:
+        table.add_row(
+            *(cell if isinstance(cell, Text) else Text(harmless(str(cell))) for cell in row)
+        )
+    console().print(table)
+
+
+def command_line(*words: object) -> str:
+    """For the user to paste into a shell."""
+    texts = ["arena", *map(str, words)]
+    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def local_time(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
+
+
+def indented(text: str) -> str:
+    """So that a bot's words cannot pass for ours."""
+    return re.sub(r"(?m)^", "  | ", text)
