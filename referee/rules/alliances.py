@@ -33,10 +33,10 @@ def longest_run(row: Cards) -> int:
     longest = run = 0
     animal = previous = None
     for card in row:
-        if card is animal or card is _CHAMELEON:
+        if card in (animal, _CHAMELEON):
             run += 1
         else:
-            animal, run = card, 2 if previous is _CHAMELEON else 1
+            animal, run = card, 2 if previous == _CHAMELEON else 1
         if run > longest:
             longest = run
         previous = card
@@ -45,7 +45,7 @@ def longest_run(row: Cards) -> int:
 
 def count_pairs(row: Cards) -> int:
     """How many different Animals have two adjacent cards. A Chameleon serves one pair only."""
-    paired = {left for left, right in pairwise(row) if left is right}
+    paired = {left for left, right in pairwise(row) if left == right}
     if _CHAMELEON in row:
         position = row.index(_CHAMELEON)
         neighbours = set(row[max(position - 1, 0) : position + 2]) - {_CHAMELEON}

@@ -71,7 +71,7 @@ class Round:
     def play(self, move: str) -> None:
         """Make a legal move, or `forfeit`, for the seat whose turn it is."""
         move = parse_move(move)
-        if move not in self.legal_moves and (move != FORFEIT or self.end):
+        if move not in self.legal_moves and (move != FORFEIT or self.phase is Phase.OVER):
             raise IllegalMoveError(move, self.legal_moves)
         self._EFFECTS[move.kind](self, move)
 

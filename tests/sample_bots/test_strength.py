@@ -1,0 +1,34 @@
+"""Seeded games, so these shares are the same on every run."""
+
+from hashlib import sha256
+
+import pytest
+
+from arena.sdk import Mode
+from sample_bots import collector, greedy, random
+from tests.in_process import play, view_at, win_rate
+
+
+@pytest.mark.parametrize(
+    ("bot", "rival", "games", "least"),
+    [(greedy, collector, 60, 0.75), (greedy, random, 50, 0.97), (collector, random, 60, 0.9)],
+    ids=["greedy-collector", "greedy-random", "collector-random"],
+)
+def test_the_better_bot_wins_two_player_games(bot, rival, games, least):
+    assert win_rate(Mode.TWO_PLAYERS, bot.choose, rival.choose, games) >= least
+
+
+@pytest.mark.parametrize("mode", list(Mode)[1:])
+def test_greedy_wins_far_more_than_its_share_among_collectors(mode):
+    assert win_rate(mode, greedy.choose, collector.choose, 20) >= 1.5 / len(mode.sides)
+
+
+def test_the_play_of_collector_never_changes():
+    """Every rating is measured against it. If this fails, undo the change: keep the hash."""
+    moves = [
+        event.move
+        for mode in Mode
+        for number in range(6)
+        for event in view_at(play(mode, [collector.choose] * mode.seats, number, "anchor")).events
+    ]
+    assert sha256(",".join(moves).encode()).hexdigest()[:16] == "f7d1d46bdfceadcc"
