@@ -1,0 +1,80 @@
+"""Runs the `arena` command as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+COMMAND = Path(sys.executable).with_name("arena")
+FIRST_MOVE_BOT = "def choose(view):\n    return view.legal_moves[0]\n"
+
+
+class Arena:
+    def __init__(self, folder):
+        self.home = folder / "home"
+        self.folder = folder / "work"
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.environment = os.environ | {"ARENA_HOME": str(self.home), "NO_COLOR": "1"}
+        self.environment.pop("ARENA_DB", None)
+        self._started = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self._started:
+            process.kill()
+            process.communicate()
+
+    def __call__(self, *arguments, status=0, input="", timeout=300):
+        """Run a command to its end. It must exit with `status`, unless that is None."""
+        process = self.start(*arguments)
+        stdout, stderr = process.communicate(input, timeout)
+        self._started.remove(process)
+        assert status in (None, process.returncode), f"{process.returncode}\n{stdout}\n{stderr}"
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def start(self, *arguments):
+        process = subprocess.Popen(
+            [COMMAND, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        self._started.append(process)
+        return process
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def export(self, tournament):
+        lines = self("games", "export", "--tournament", tournament).stdout.splitlines()
+        return [json.loads(line) for line in lines]
+
+    def refusal(self, *arguments, status=2):
+        """The message of a command that must fail cleanly."""
+        result = self(*arguments, status=status)
+        assert "Traceback" not in result.stderr
+        assert not result.stdout
+        return result.stderr
+
+    def write(self, name, text=FIRST_MOVE_BOT):
+        """Put a file in the working directory, and give its path as a user would type it."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text), encoding="utf-8")
+        return f"./{name}"
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        time.sleep(0.02)
+    return result
