@@ -1,6 +1,7 @@
 """Picks a sandbox that really works on this machine."""
 
 import contextlib
+import importlib
 import os
 import shutil
 import sys
@@ -41,7 +42,8 @@ def choose_sandbox(name: str, programs: Sequence[Program], private: Sequence[Pat
     """
     if name not in ("auto", *NAMES):
         raise SandboxError(f"There is no sandbox {name!r}. Choose auto, {', '.join(NAMES)}.")
-    candidates, purpose = NAMES if name == "auto" else (name,), ""
+    candidates: tuple[str, ...] = NAMES if name == "auto" else (name,)
+    purpose = ""
     if any(program.dockerfile for program in programs):
         if "docker" not in candidates:
             raise SandboxError(
@@ -98,6 +100,8 @@ def _open_bubblewrap(private: tuple[Path, ...]) -> Sandbox:
     _require_linux()
     from referee.sandboxes.bubblewrap import Bubblewrap
 
+    # Inside, the warden's folder is read-only, and Python would compile it again for every bot.
+    importlib.import_module("referee.sandboxes.warden.linux")
     bwrap = shutil.which("bwrap")
     if not bwrap:
         raise SandboxError("bwrap is not installed")

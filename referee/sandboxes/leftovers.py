@@ -9,7 +9,7 @@ from pathlib import Path
 from referee.sandboxes.interface import SandboxError
 from referee.sandboxes.warden.scratch import delete_scratch
 
-_NAME = re.compile(r"arena-bot-(\d+)-(\d+)-[0-9a-f]+")
+_NAME = re.compile(r"arena-bot-(\d+)-(\d+)-\w+")
 
 
 def owned_name() -> str:

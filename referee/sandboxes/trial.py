@@ -10,6 +10,7 @@ from pathlib import Path
 
 from referee.limits import Limits
 from referee.sandboxes.interface import PYTHON, BuildError, Hold, Program, Sandbox, SandboxError
+from referee.sandboxes.leftovers import owned_name
 
 TRIAL_SECONDS = 30
 PASSED = "passed the trial"
@@ -26,11 +27,11 @@ def dial(target):
     return connection
 
 def must_fail(deed, attempt, name):
-    try:
-        name in os.environ and attempt(os.environ[name])
-    except OSError:
-        return
     if name in os.environ:
+        try:
+            attempt(os.environ[name])
+        except OSError:
+            return
         sys.exit("A bot could " + deed)
 
 must_fail("read a private file", open, "CANARY")
@@ -47,8 +48,11 @@ print({PASSED!r})
 
 def try_out(sandbox: Sandbox) -> None:
     """Raises SandboxError, with the cause, unless the sandbox works."""
+    fits_a_socket = sys.platform == "win32" or len(tempfile.gettempdir().encode()) < 50
     try:
-        with tempfile.TemporaryDirectory(prefix="arena-") as temporary:
+        with tempfile.TemporaryDirectory(
+            prefix=owned_name()[:-8], dir=None if fits_a_socket else "/tmp"
+        ) as temporary:
             _run_trial(sandbox, Path(temporary))
     except (OSError, BuildError) as error:
         raise SandboxError(str(error)) from error

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -13,7 +14,13 @@ from referee.sandboxes.environment import INHERITED
 from referee.sandboxes.interface import Ending, SandboxError, Usage
 from referee.sandboxes.output import PipeDrain
 from referee.sandboxes.usage import PortableUsage, ProcUsage
-from referee.sandboxes.warden.orders import ENDED, OUT_OF_MEMORY, Orders, too_much_memory
+from referee.sandboxes.warden.orders import (
+    ENDED,
+    OUT_OF_MEMORY,
+    Orders,
+    read_answers,
+    too_much_memory,
+)
 from referee.sandboxes.warden.scratch import delete_scratch
 
 WARDEN_FOLDER = Path(__file__).resolve().parent / "warden"
@@ -101,7 +108,10 @@ class WardedBot:
             self._warden.kill()
             self._warden.wait()
         with self._verdicts:
-            kind, _, reason = self._verdicts.read().decode(errors="replace").partition(" ")
+            group, (kind, reason) = read_answers(self._verdicts.read())
+        if group and self._warden.returncode:
+            with contextlib.suppress(OSError):
+                os.killpg(group, signal.SIGKILL)
         self._output.finish()
         if self._ran_out_of_memory():
             kind, reason = too_much_memory(self._orders.memory_mb)

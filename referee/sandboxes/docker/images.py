@@ -146,13 +146,16 @@ def _build(tag: str, seconds: float, **options: Any) -> None:
             timer = threading.Timer(seconds, cancel)
             timer.start()
             try:
-                for step in stream:
+                for step in steps:
                     log.add(step.get("stream", "").encode())
                     failure = step.get("error", failure)
             finally:
                 timer.cancel()
         except APIError as error:
             failure = str(error.explanation)
+        except Exception as error:  # Each transport has its own error for a broken stream.
+            if not late.is_set():
+                raise SandboxError(f"Docker broke off a build: {error}") from error
     if late.is_set():
         raise BuildError(f"The build took more than {seconds:g} s:\n{log.take().strip()}")
     if "no space left on device" in failure:

@@ -1,5 +1,6 @@
 """Docker behind the sandbox interface."""
 
+import platform
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,8 @@ class Docker:
     runtime: str
     """The image of the relay, on which Python bots' images are built too."""
     barriers: Barriers
+    is_remote: bool
+    """Whether the engine runs under another kernel, as in a virtual machine."""
     build_seconds: float = images.BUILD_SECONDS
 
     name = "docker"
@@ -42,12 +45,15 @@ class Docker:
             cpu=held_if("CpuCfsQuota"),
             disk=Hold.KERNEL,
         )
-        return cls(runtime, barriers)
+        return cls(runtime, barriers, is_remote=engine["KernelVersion"] != platform.release())
 
     @property
     def gaps(self) -> tuple[str, ...]:
         unlimited = [name for name, hold in self.barriers._asdict().items() if hold is Hold.OPEN]
-        return (f"limit {' or '.join(unlimited)}",) if unlimited else ()
+        gaps = [f"limit {' or '.join(unlimited)}"] if unlimited else []
+        if self.is_remote:
+            gaps.append("tell a bot's own time from the machine's delays")
+        return tuple(gaps)
 
     def prepare(self, program: Program) -> None:
         with engine_failures():

@@ -14,7 +14,16 @@ import time
 from . import barriers
 from .gate import Gate
 from .meters import check_limits
-from .orders import SANDBOX_FAILED, Orders, Verdict, exited, not_started, report
+from .orders import (
+    SANDBOX_FAILED,
+    Orders,
+    Verdict,
+    announce_group,
+    exited,
+    not_started,
+    read_answers,
+    report,
+)
 from .scratch import delete_scratch
 from .tree import own_descendants
 
@@ -39,6 +48,8 @@ def main() -> None:
         _become_bot(orders, theirs)
     try:
         theirs.close()
+        if os.getpid() != 1:
+            announce_group(bot)
         verdict, gate = _await_start(ours, orders, bot)
         verdict = verdict or _watch(orders, bot, gate, wakeups)
     finally:
@@ -108,8 +119,7 @@ def _await_start(
     while True:
         message, rights, _, _ = child.recvmsg(4096, _socket.CMSG_SPACE(4))
         if not rights:
-            kind, _, reason = message.decode(errors="replace").partition(" ")
-            return (kind, reason) if kind else None, gate
+            return read_answers(message)[1] if message else None, gate
         gate = Gate(struct.unpack("i", rights[0][2])[0], orders, bot)
 
 

@@ -46,9 +46,25 @@ class Orders:
         return orders
 
 
+def announce_group(group: int) -> None:
+    """Name the bot's process group, which the referee ends if the warden is killed."""
+    _write(1, f"{group}\0")
+
+
 def report(verdict: Verdict, descriptor: int = 1) -> None:
+    _write(descriptor, " ".join(verdict).replace("\0", ""))
+
+
+def read_answers(answers: bytes) -> tuple[int, Verdict]:
+    """The group, or 0, and the verdict, whose kind is empty if there was none."""
+    group, _, verdict = answers.decode(errors="replace").rpartition("\0")
+    kind, _, reason = verdict.partition(" ")
+    return int(group or 0), (kind, reason)
+
+
+def _write(descriptor: int, text: str) -> None:
     try:
-        os.write(descriptor, " ".join(verdict).encode(errors="replace")[:2000])
+        os.write(descriptor, text.encode(errors="replace")[:2000])
     except OSError:
         pass  # The referee is gone.
 

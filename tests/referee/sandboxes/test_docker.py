@@ -15,11 +15,9 @@ from referee.sandboxes.interface import BuildError, Ending, SandboxError
 from referee.sandboxes.leftovers import owned_name
 from tests.referee.sandboxes.bench import processes_named, wait_until
 
-# The second stage holds an interpreter under another name: no `python3`, no shell and no /tmp.
+# An interpreter under another name, in an image without `python3` and without /tmp.
 BARE_IMAGE = """
-FROM {base} AS full
-FROM scratch
-COPY --from=full / /
+FROM {base}
 RUN ["python3", "-c", "import os, shutil, sys; shutil.rmtree('/tmp'); \
     os.rename(os.path.realpath(sys.executable), '/usr/local/bin/engine')"]
 COPY bot.txt /

@@ -51,7 +51,7 @@ def leftovers(sandbox, owner):
 def test_stopping_ends_even_a_daemon_and_leaves_nothing(bench):
     mark = secrets.token_hex(8)
     bot = bench.start(DAEMONISE, mark)
-    bench.accept()
+    bench.accept().recv(1)
     assert len(processes_named(mark)) >= 2
     bot.stop()
     bot.stop()
@@ -73,7 +73,7 @@ def test_a_killed_referee_takes_its_bots_with_it(bench):
         try:
             referee.stdin.write(pickle.dumps((bench.sandbox, program, bench.address)))
             referee.stdin.flush()
-            bench.accept()
+            bench.accept().recv(1)
             assert len(processes_named(mark)) >= 2
         finally:
             referee.kill()
@@ -105,7 +105,7 @@ def test_a_killed_warden_is_no_fault_of_the_bot(bench_for, variant):
     bench, mark = bench_for(variant), secrets.token_hex(8)
     before = set(psutil.Process().children())
     bot = bench.start(DAEMONISE, mark)
-    bench.accept()
+    bench.accept().recv(1)
     (warden,) = set(psutil.Process().children()) - before
     warden.kill()
     with pytest.raises(SandboxError):
