@@ -8,7 +8,7 @@ import numpy as np
 from arena.errors import InputError
 from arena.ratings.likelihood import find_peak, with_virtual_draws
 from arena.ratings.links import find_groups, find_tiers
-from arena.ratings.results import Ints, Results, Tally, tally
+from arena.ratings.results import Floats, Ints, Results, Tally, tally
 from arena.ratings.scale import CENTRE_ELO, ELO_PER_STRENGTH, PRIOR_DRAWS, PRIOR_ELO, Z_95, Bound
 from arena.ratings.uncertainty import Peak, Profile, field_weights, gap_profile
 
@@ -58,6 +58,8 @@ class Rating:
 class Fit:
     ratings: dict[int, Rating]
     anchor: int | None
+    # How much each player counts in the field that its group's intervals are measured against.
+    field_weights: dict[int, float] = field(default_factory=dict)
     _peak: Peak | None = field(default=None, repr=False, compare=False)
 
     def chance_better(self, a: int, b: int) -> float | None:
@@ -101,21 +103,28 @@ def fit_ratings(results: Results, *, anchor: int | None = None, prior: bool = Tr
         peak = _peak_without_prior(totals, groups, tiers)
 
     ratings = {}
+    weights = np.zeros(len(ids))
     for group in range(groups.max() + 1):
         members = np.flatnonzero(groups == group)
-        centre = peak.strengths[pinned if group == 0 and pinned is not None else members].mean()
-        for player, (below, above) in zip(members, _margins(peak, members), strict=True):
+        anchored = group == 0 and pinned is not None
+        centre = peak.strengths[pinned if anchored else members].mean()
+        weights[members] = field_weights(
+            peak.covariance[np.ix_(members, members)], totals.games[members], anchored=anchored
+        )
+        for player in members.tolist():
+            below, above = _margins(peak, members, weights, player)
             elo = CENTRE_ELO + float(peak.strengths[player] - centre) * ELO_PER_STRENGTH
             ratings[ids[player]] = Rating(
                 elo=elo,
                 low=elo - below * ELO_PER_STRENGTH,
                 high=elo + above * ELO_PER_STRENGTH,
                 provisional=bool(totals.games[player] < PROVISIONAL_GAMES),
-                bound=_bound(totals, int(player)),
+                bound=_bound(totals, player),
                 group=group,
                 tier=int(tiers[player]),
             )
-    return Fit(ratings, None if pinned is None else anchor, peak)
+    weight_of = dict(zip(ids, weights.tolist(), strict=True))
+    return Fit(ratings, None if pinned is None else anchor, weight_of, peak)
 
 
 def _peak_without_prior(totals: Tally, groups: Ints, tiers: Ints) -> Peak:
@@ -131,20 +140,16 @@ def _peak_without_prior(totals: Tally, groups: Ints, tiers: Ints) -> Peak:
     return Peak(totals, strengths, covariance)
 
 
-def _margins(peak: Peak, members: Ints) -> list[tuple[float, float]]:
-    """How far each member's interval against its group's field reaches down and up."""
-    if len(members) == 1:
+def _margins(peak: Peak, group: Ints, weights: Floats, player: int) -> tuple[float, float]:
+    """How far a player's interval against its group's field reaches down and up."""
+    if len(group) == 1:
         # It has only ever played itself, so the prior is all that is known.
         reach = Z_95 * PRIOR_ELO / ELO_PER_STRENGTH
-        return [(reach, reach)]
-    weights = field_weights(peak.covariance[np.ix_(members, members)], peak.tally.games[members])
-    margins = []
-    for player in members:
-        contrast = np.zeros_like(peak.strengths)
-        contrast[members] = -weights
-        contrast[player] += 1
-        margins.append(Profile(peak, members, contrast).margins())
-    return margins
+        return reach, reach
+    contrast = np.zeros_like(weights)
+    contrast[group] = -weights[group]
+    contrast[player] += 1
+    return Profile(peak, group, contrast).margins()
 
 
 def _bound(totals: Tally, player: int) -> Bound | None:

@@ -23,7 +23,7 @@ ERROR_RATE = 0.05
 LLR_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
 CYCLE_GAMES = 2
 # A test tends to stop on a streak, so the usual 1.96 would cover the truth too seldom.
-_Z_AFTER_STOPPING = 2.2
+_Z_AFTER_STOPPING = 2.3
 _WIDEST_ELO = 5000.0
 
 

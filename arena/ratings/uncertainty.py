@@ -18,7 +18,10 @@ _SMALL_MOVE = 0.03
 # To count in full towards the field, a player needs this fraction of the median number of games,
 # and at most this multiple of the median variance.
 _FULL_WEIGHT_GAMES = 0.5
-_FULL_WEIGHT_VARIANCE = 20
+_FULL_WEIGHT_VARIANCE = 4
+# With no anchor the plain mean sets the scale, so the field stays close to it: a weak player's
+# noise is then part of everyone's figure.
+_FULL_WEIGHT_VARIANCE_UNANCHORED = 100
 _MAX_STEPS = 100
 
 
@@ -29,16 +32,19 @@ class Peak:
     covariance: Floats
 
 
-def field_weights(covariance: Floats, games: Ints) -> Floats:
+def field_weights(covariance: Floats, games: Ints, *, anchored: bool) -> Floats:
     """Weights for the mean of a group: equal, except that the poorly measured count for less.
 
     In a plain mean, one newcomer's noise would widen every interval.
     """
+    if len(games) == 1:
+        return np.ones(1)
     own = covariance.diagonal()
     gap_variances = np.sort(own[:, None] + own - 2 * covariance)[:, 1:]
     variances = np.quantile(gap_variances, 0.5, axis=1, method="lower")
     typical = np.quantile(variances, 0.5, method="lower")
-    by_variance = _FULL_WEIGHT_VARIANCE * typical / variances
+    tolerance = _FULL_WEIGHT_VARIANCE if anchored else _FULL_WEIGHT_VARIANCE_UNANCHORED
+    by_variance = (tolerance * typical / variances) ** 2
     by_games = games / (_FULL_WEIGHT_GAMES * np.quantile(games, 0.5, method="higher"))
     weights: Floats = np.minimum(by_variance, by_games).clip(max=1)
     return weights / float(weights.sum())

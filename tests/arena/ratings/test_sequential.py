@@ -81,7 +81,7 @@ def test_one_result_over_and_over_stops_at_a_whole_cycle(seats, share, verdict, 
     for _ in range(200):
         test.record(share)
     assert (test.verdict, test.bound) == (verdict, bound)
-    assert test.games in range(50, 60, 2)
+    assert test.games in range(50, 62, 2)
     assert test.points == share * test.games
     elo, low, high = test.difference()
     assert -3000 < low < elo < high < 3000

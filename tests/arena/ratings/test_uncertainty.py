@@ -14,14 +14,16 @@ def width(rating):
     return rating.high - rating.low
 
 
-def coverage(mode, players, games, spread, runs):
+def coverage(mode, players, games, spread, runs, anchor=None):
     """How often intervals hold the truth: for ratings, and for differences."""
     rng = np.random.default_rng(4)
     ratings, gaps = [], []
     for _ in range(runs):
         truth = rng.normal(0, spread, players)
         truth += 1500 - truth.mean()
-        fit = fit_ratings(tournament(rng, truth, mode, games))
+        fit = fit_ratings(tournament(rng, truth, mode, games), anchor=anchor)
+        if anchor is not None:
+            truth += sum(w * (fit.ratings[p].elo - truth[p]) for p, w in fit.field_weights.items())
         ratings += [r.low <= truth[player] <= r.high for player, r in fit.ratings.items()]
         for a in range(0, players, 2):
             _, low, high = fit.difference(a, a + 1)
@@ -38,6 +40,12 @@ def test_intervals_cover_95_percent():
 @pytest.mark.parametrize(("games", "spread"), [(100, 200), (2000, 200), (2000, 400)])
 def test_intervals_cover_95_percent_in_every_mode(mode, games, spread):
     assert coverage(mode, 8, games, spread, runs=400) == pytest.approx((0.95, 0.95), abs=0.02)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", MODES)
+def test_anchored_intervals_cover_the_standing_against_the_field(mode):
+    assert coverage(mode, 8, 2000, 400, runs=400, anchor=0) == pytest.approx((0.95, 0.95), abs=0.02)
 
 
 @pytest.mark.parametrize(("games", "widest"), [(10, 400), (200, 800)])
@@ -97,6 +105,13 @@ def test_poorly_measured_newcomers_do_not_widen_the_others_intervals(newcomers):
 
 def test_a_poorly_measured_anchor_widens_only_its_own_interval():
     results = matches((1, 2, 600, 400), (2, 3, 600, 400), (9, 1, 1, 1))
-    pinned, free = fit_ratings(results, anchor=9), fit_ratings(results)
-    for player, rating in pinned.ratings.items():
-        assert width(rating) == pytest.approx(width(free.ratings[player]))
+    ratings = fit_ratings(results, anchor=9).ratings
+    assert max(width(ratings[player]) for player in (1, 2, 3)) < 50
+    assert width(ratings[9]) > 500
+
+
+def test_a_hopeless_bot_does_not_blur_a_clear_lead_over_the_anchor():
+    ratings = fit_ratings(
+        matches((1, 2, 130, 70), (1, 3, 200, 0), (2, 3, 198, 2)), anchor=2
+    ).ratings
+    assert ratings[1].low > ratings[2].high
