@@ -61,6 +61,7 @@ def strength(row: Cards) -> float:
     )
 
 
+@lru_cache(maxsize=1 << 10)
 def run_at_end(cards: Cards) -> int:
     """How many of these cards, read inwards from a row's end, are alike."""
     while longest_run(cards) < len(cards):
@@ -107,7 +108,7 @@ class Judge:
         self.weights = [0.0] * len(self.rows)
         for seat in opponents:
             # Among many opponents, blocking one helps the others as much as it helps us.
-            self.weights[seat] = -OPPONENTS / len(opponents) ** 0.5
+            self.weights[seat] = -OPPONENTS / len(opponents)
         if view.team_mate is not None:
             self.weights[view.team_mate] = TEAM_MATE
         self.weights[self.me] = 1.0
