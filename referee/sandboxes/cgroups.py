@@ -58,12 +58,13 @@ class Cgroup:
             return _count(f"{self.cpu}/cpu.stat", b"usage_usec") / 1e6
         return int(read(f"{self.cpuacct}/cpuacct.usage") or 0) / 1e9
 
-    def ran_out_of_memory(self) -> bool:
-        """Kills for the whole machine's lack of memory are counted too, but are no bot's fault."""
+    def was_killed_for_memory(self) -> bool:
+        name = "memory.events" if self._is_version_2 else "memory.oom_control"
+        return _count(f"{self.memory}/{name}", b"oom_kill") > 0
+
+    def reached_memory_limit(self) -> bool:
         if self._is_version_2:
             return _count(f"{self.memory}/memory.events", b"oom") > 0
-        if not _count(f"{self.memory}/memory.oom_control", b"oom_kill"):
-            return False
         peak = int(read(f"{self.memory}/memory.max_usage_in_bytes") or 0)
         return peak >= 0.9 * int(read(f"{self.memory}/memory.limit_in_bytes") or 0)
 

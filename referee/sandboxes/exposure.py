@@ -30,10 +30,12 @@ class Exposure(NamedTuple):
 
 def runtime_of(program: Program, private: Iterable[Path]) -> Exposure:
     """Leaves out the program's own folder and libraries, and whatever lies beside them."""
-    word = Path(local_command(program)[0])
+    # Only the user's PATH can add a program. A path that the bot names could be a rival's.
+    found, named = Path(local_command(program)[0]), program.command[0]
+    executable = found if found.is_absolute() and "/" not in named else None
     beside = (folder.absolute().parent for folder in (program.folder, *program.libraries))
-    hidden = frozenset([*private, *beside, Path(tempfile.gettempdir()), Path("~").expanduser()])
-    return _expose(word if word.is_absolute() and word.is_file() else None, hidden)
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (pathlib's fails for a user without one)
+    return _expose(executable, frozenset([*private, *beside, Path(tempfile.gettempdir()), home]))
 
 
 @cache

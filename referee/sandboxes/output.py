@@ -1,7 +1,7 @@
 """Keeps the end of what a bot prints."""
 
 import os
-import select
+import selectors
 import sys
 import threading
 import time
@@ -58,10 +58,10 @@ class PipeDrain:
             while self._read():
                 time.sleep(0)  # Its pipes hold too little for a longer pause.
         else:
-            readable = select.poll()
-            readable.register(self._pipe, select.POLLIN)
-            while readable.poll() and self._read():
-                time.sleep(PAUSE_SECONDS)
+            with selectors.DefaultSelector() as readable:
+                readable.register(self._pipe, selectors.EVENT_READ)
+                while readable.select() and self._read():
+                    time.sleep(PAUSE_SECONDS)
         with self._reading:
             self._pipe.close()
 

@@ -5,7 +5,7 @@ import os
 import time
 
 from referee.sandboxes.interface import Usage
-from referee.sandboxes.warden.tree import process_tree, read
+from referee.sandboxes.warden.tree import Tree, process_tree, read
 
 
 def has_proc() -> bool:
@@ -24,11 +24,13 @@ class ProcUsage:
         self._cpu = self._waiting = 0.0
         self._waits: dict[str, int] = {}
         self._measured_at = time.monotonic()
+        self._trees: list[Tree] = []
+        self._listed_in: object = None
 
     def measure(self) -> Usage:
         ticks, waits = 0, {}
-        for root in self._roots:
-            for place, (pid, threads) in enumerate(process_tree(root).items()):
+        for tree in self._list_trees():
+            for place, (pid, threads) in enumerate(tree.items()):
                 # User and system time, then the same of the children that it has waited for.
                 times = read(f"/proc/{pid}/stat").rpartition(b")")[2].split()[11:15]
                 if place < self._depth:
@@ -41,6 +43,13 @@ class ProcUsage:
         self._cpu = max(self._cpu, ticks / os.sysconf("SC_CLK_TCK"))
         self._add_waits(waits)
         return Usage(self._cpu, self._waiting)
+
+    def _list_trees(self) -> list[Tree]:
+        """Listing is the dear part, and needless until the machine starts a process or thread."""
+        era = (read("/proc/loadavg").split()[-1:], int(time.monotonic()))
+        if era != self._listed_in:
+            self._trees, self._listed_in = [process_tree(root) for root in self._roots], era
+        return self._trees
 
     def _add_waits(self, waits: dict[str, int]) -> None:
         now = time.monotonic()

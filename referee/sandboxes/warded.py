@@ -17,6 +17,7 @@ from referee.sandboxes.usage import PortableUsage, ProcUsage
 from referee.sandboxes.warden.orders import (
     ENDED,
     OUT_OF_MEMORY,
+    SANDBOX_FAILED,
     Orders,
     read_answers,
     too_much_memory,
@@ -79,7 +80,7 @@ class WardedBot:
             self._lifeline.flush()
 
     def poll(self) -> Ending | None:
-        if not self._stopped and (self._warden.poll() is not None or self._ran_out_of_memory()):
+        if not self._stopped and (self._warden.poll() is not None or self._lost_a_process()):
             self.stop()
         if self._failure:
             raise SandboxError(self._failure)
@@ -113,8 +114,11 @@ class WardedBot:
             with contextlib.suppress(OSError):
                 os.killpg(group, signal.SIGKILL)
         self._output.finish()
-        if self._ran_out_of_memory():
-            kind, reason = too_much_memory(self._orders.memory_mb)
+        if self._cgroup and self._cgroup.was_killed_for_memory():
+            if self._cgroup.reached_memory_limit():
+                kind, reason = too_much_memory(self._orders.memory_mb)
+            else:
+                kind, reason = SANDBOX_FAILED, "the machine ran out of memory"
         self._clean_up()
         if kind in (ENDED, OUT_OF_MEMORY):
             self._ending = Ending(reason, out_of_memory=kind == OUT_OF_MEMORY)
@@ -125,8 +129,9 @@ class WardedBot:
             status = self._warden.returncode
             self._failure = f"The sandbox failed: {cause or f'its warden ended with {status}'}"
 
-    def _ran_out_of_memory(self) -> bool:
-        return self._cgroup is not None and self._cgroup.ran_out_of_memory()
+    def _lost_a_process(self) -> bool:
+        """The kernel kills only the largest, which need not be the first."""
+        return self._cgroup is not None and self._cgroup.was_killed_for_memory()
 
     def _clean_up(self) -> None:
         """The warden has done this, unless it was killed or could not reach them."""

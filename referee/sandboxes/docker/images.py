@@ -27,7 +27,7 @@ BOT_FOLDER = "/bot"
 
 # An image may have neither a shell nor pip, and needs neither if it has the packages.
 INSTALL_IF_MISSING = """
-import importlib.metadata, re, subprocess, sys
+import compileall, importlib.metadata, os, re, subprocess, sys
 def release(version):
     return [int(number) for number in re.findall(r"\\d+", version)[:2]]
 def is_missing(name, version):
@@ -36,8 +36,11 @@ def is_missing(name, version):
     except importlib.metadata.PackageNotFoundError:
         return True
 missing = [pin for pin in sys.argv[1:] if is_missing(*pin.split("=="))]
-if missing:
-    sys.exit(subprocess.call([sys.executable, "-m", "pip", "install", "--no-cache-dir", *missing]))
+os.environ.update(PIP_BREAK_SYSTEM_PACKAGES="1", PIP_NO_CACHE_DIR="1")
+if missing and subprocess.call([sys.executable, "-m", "pip", "install", *missing]):
+    sys.exit(1)
+# The official images ship no bytecode, and a bot cannot write any.
+compileall.compile_dir(os.path.dirname(os.__file__), rx=re.compile("-packages|/test"), quiet=2)
 """
 
 

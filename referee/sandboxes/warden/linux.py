@@ -90,6 +90,7 @@ def _confine(orders: Orders, warden: _socket.socket) -> None:
     os.setsid()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    os.fchmod(1, 0o622)  # So that /dev/stdout opens for a bot that runs as another user.
     for ignored_by_python in (_signal.SIGPIPE, _signal.SIGXFSZ):
         _signal.signal(ignored_by_python, _signal.SIG_DFL)
     os.chdir(orders.folder)

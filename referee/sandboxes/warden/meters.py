@@ -3,53 +3,72 @@
 import os
 import stat
 
-from .orders import Orders, Verdict, too_many_processes, too_much_memory
+from .orders import ENDED, Orders, Verdict, too_many_processes, too_much_memory
 from .scratch import check_scratch
-from .tree import Tree, kilobytes, list_folder, own_descendants
+from .tree import kilobytes, list_folder, own_descendants
 
 MEMORY = (b"RssAnon", b"RssShmem", b"VmSwap")
 SHARE_OF_MEMORY = (b"Pss_Anon", b"Pss_Shmem", b"SwapPss")
+PAGE_TABLES = (b"VmPTE",)
+MOST_UNMEASURED_FILES = 4
+"""Deleted and closed but still mapped, as some runtimes leave a library that they unpacked."""
 
 
 def check_limits(orders: Orders, thorough: bool) -> Verdict | None:
     """`thorough` adds the checks that cost too much to make every time."""
-    if orders.cgroup_doors and not thorough:
+    if orders.cgroup_doors and not (thorough and orders.owns_scratch):
         return check_scratch(orders)
     tree = own_descendants()
     if not orders.seccomp and sum(map(len, tree.values())) > orders.processes:
         return too_many_processes(orders.processes)
-    if not orders.cgroup_doors and _exceeds_memory(tree, orders.memory_mb * 1024):
-        return too_much_memory(orders.memory_mb)
-    hidden = _deleted_but_held(tree, orders) if thorough and orders.owns_scratch else 0
-    return check_scratch(orders, hidden)
-
-
-def _exceeds_memory(tree: Tree, limit_kb: int) -> bool:
-    # A process whose first thread has ended shows its memory only under the others.
+    # A process whose first thread has ended shows its memory and files only under the others.
     processes = [threads[-1] for threads in tree.values() if threads]
-    at_most = [kilobytes(f"{process}/status", MEMORY) for process in processes]
-    if sum(at_most) <= limit_kb:
+    if not orders.cgroup_doors and _exceeds_memory(processes, orders.memory_mb * 1024):
+        return too_much_memory(orders.memory_mb)
+    if not (thorough and orders.owns_scratch):
+        return check_scratch(orders)
+    sizes = _deleted_but_open(processes, orders.scratch)
+    if len(_deleted_but_mapped(processes, orders.scratch) - sizes.keys()) > MOST_UNMEASURED_FILES:
+        return ENDED, "held on to deleted files of its scratch folder"
+    return check_scratch(orders, sum(sizes.values()))
+
+
+def _exceeds_memory(processes: list[str], limit_kb: int) -> bool:
+    if sum(kilobytes(f"{each}/status", MEMORY + PAGE_TABLES) for each in processes) <= limit_kb:
         return False
-    # Slower, but counts only once what a forked child shares with its parent.
-    shares = (
-        kilobytes(f"{process}/smaps_rollup", SHARE_OF_MEMORY)
-        or kilobytes(f"{process}/status", MEMORY)
-        for process in processes
-    )
-    return sum(shares) > limit_kb
+    return sum(map(_share_of_memory, processes)) > limit_kb
 
 
-def _deleted_but_held(tree: Tree, orders: Orders) -> int:
-    """Bytes of scratch files that no longer have a name."""
+def _share_of_memory(process: str) -> int:
+    """Slower to read, but counts only once what a forked child shares with its parent."""
+    share = kilobytes(f"{process}/smaps_rollup", SHARE_OF_MEMORY)
+    return share + kilobytes(f"{process}/status", PAGE_TABLES if share else MEMORY + PAGE_TABLES)
+
+
+def _deleted_but_open(processes: list[str], scratch: str) -> dict[int, int]:
+    """Sizes by inode."""
     sizes = {}
-    for process in (threads[-1] for threads in tree.values() if threads):
+    for process in processes:
         for descriptor in list_folder(f"{process}/fd"):
             link = f"{process}/fd/{descriptor}"
             try:
                 status = os.stat(link)
                 is_nameless = stat.S_ISREG(status.st_mode) and not status.st_nlink
-                if is_nameless and os.readlink(link).startswith(orders.scratch):
+                if is_nameless and os.readlink(link).startswith(scratch):
                     sizes[status.st_ino] = status.st_size
             except OSError:
                 continue
-    return sum(sizes.values())
+    return sizes
+
+
+def _deleted_but_mapped(processes: list[str], scratch: str) -> set[int]:
+    inodes, folder = set(), os.fsencode(scratch)
+    for process in processes:
+        try:
+            with open(f"{process}/maps", "rb") as maps:
+                for line in maps:
+                    if line.endswith(b" (deleted)\n") and folder in line:
+                        inodes.add(int(line.split()[4]))
+        except OSError:
+            continue
+    return inodes

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from tests.referee.sandboxes.bench import slow
+from tests.referee.sandboxes.bench import slow, wait_until
 
 READING = """
     for path in sys.argv[1:]:
@@ -22,6 +22,13 @@ def test_it_reads_neither_data_nor_a_rival_nor_the_checkout(confined):
     data = confined.folder("data", {"arena.db": "secret"}) / "arena.db"
     rival = confined.folder("bots/rival", {"bot.py": "secret"}) / "bot.py"
     assert confined.lines(READING, data, rival, __file__) == ["refused"] * 6
+
+
+def test_it_cannot_name_a_rivals_program_as_its_command(confined):
+    rival = confined.folder("bots/rival", {"bot": "#!/bin/sh\necho secret"}) / "bot"
+    rival.chmod(0o555)
+    bot = confined.launch(confined.program((str(rival),)))
+    assert wait_until(bot.poll).reason.startswith("could not be started")
 
 
 def test_the_same_reads_succeed_without_a_sandbox(bench_for):

@@ -1,9 +1,11 @@
 """A greedy bot is refused or stopped. Each is bounded, in case its sandbox is not."""
 
+import secrets
+
 import pytest
 
 from referee.sandboxes.interface import Ending
-from tests.referee.sandboxes.bench import wait_until
+from tests.referee.sandboxes.bench import processes_named, wait_until
 
 OUT_OF_MEMORY = Ending("used more than 64 MB of memory", out_of_memory=True)
 
@@ -101,3 +103,38 @@ def test_an_unconfined_bot_with_too_many_processes_is_stopped(bench_for, variant
     code = "[os.fork() or (time.sleep(10), os._exit(0)) for _ in range(30)]; time.sleep(10)"
     bot = bench_for(variant).start(code, processes=20)
     assert wait_until(bot.poll) == Ending("ran more than 20 processes and threads")
+
+
+def test_deleted_files_cannot_be_hoarded_in_memory_maps(confined):
+    code = """
+        import ctypes, tempfile
+        for _ in range(20):
+            with tempfile.TemporaryFile(buffering=0) as file:
+                file.write(bytes(1 << 20))
+                ctypes.CDLL(None).mmap(None, ctypes.c_size_t(1), 1, 2, file.fileno(), None)
+        time.sleep(10)
+    """
+    ending, output = confined.run(code, scratch_mb=4)
+    assert "scratch folder" in ending.reason or "No space" in output
+
+
+def test_a_fork_bomb_stays_small_and_can_be_stopped(confined):
+    mark = secrets.token_hex(8)
+    code = """
+        first = os.getpid()
+        for generation in range(8):
+            try:
+                os.fork()
+            except OSError:
+                pass
+        if os.getpid() == first:
+            time.sleep(0.3)
+            dial().send(b"!")
+        time.sleep(20)
+    """
+    bot = confined.start(code, mark, processes=20)
+    confined.accept().recv(1)
+    # Where the warden counts forks, those in flight may each pass the limit once.
+    assert 20 <= len(processes_named(mark)) <= 40
+    bot.stop()
+    assert processes_named(mark) == []

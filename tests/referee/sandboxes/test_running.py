@@ -1,11 +1,12 @@
 """What every sandbox does for an honest bot, and how it reports an ending."""
 
+import os
 import pickle
 
 import pytest
 
 from referee.sandboxes.interface import Ending
-from tests.referee.sandboxes.bench import wait_until
+from tests.referee.sandboxes.bench import EVERY, wait_until
 
 
 def test_a_python_bot_has_its_files_its_libraries_and_a_scratch_folder(bench):
@@ -87,3 +88,31 @@ def test_usage_includes_children_that_have_ended(bench):
     connection.send(b"!")
     connection.recv(1)
     assert 0.28 <= bot.usage().cpu < 2
+
+
+@pytest.mark.parametrize("variant", [each for each in EVERY if "docker" not in str(each)])
+def test_a_bot_may_be_its_own_program_or_one_from_the_users_path(bench_for, variant, monkeypatch):
+    bench = bench_for(variant)
+    script = '#!/bin/sh\necho "$1" >/dev/stderr'
+    tools = bench.folder("tools/bin", {"engine": script})
+    monkeypatch.setenv("PATH", str(tools))
+    for word in ("engine", "./engine"):
+        program = bench.program((word, "a b"), {"engine": script})
+        for folder in (tools, program.folder):
+            (folder / "engine").chmod(0o555)
+        bot = bench.launch(program)
+        assert (wait_until(bot.poll).reason, bot.take_output()) == ("exited with status 0", "a b\n")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("variant", ["landlock", "bubblewrap-metered", "docker"])
+def test_waiting_for_a_core_is_measured(bench_for, variant):
+    bench = bench_for(variant)
+    bot = bench.start(f"""
+        for _ in range({min(2 * os.cpu_count() + 2, 100)}):
+            if not os.fork():
+                while time.process_time() < 0.5: pass
+                break
+        time.sleep(20)
+    """)
+    assert wait_until(lambda: bot.usage().waiting_for_core > 0.3)
