@@ -1,6 +1,5 @@
 """Options that mean the same in every command."""
 
-import math
 from enum import StrEnum
 from typing import Annotated
 
@@ -24,12 +23,6 @@ class SandboxName(StrEnum):
     NONE = "none"
 
 
-def _refuse_nan(value: float | None) -> float | None:
-    if value is not None and math.isnan(value):
-        raise typer.BadParameter("nan is not a number.")
-    return value
-
-
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ModeOption = Annotated[Mode, typer.Option("--mode", help="How many play, and whether in teams.")]
 Seed = Annotated[
@@ -45,13 +38,11 @@ SandboxOption = Annotated[
 ]
 MoveTime = Annotated[
     float,
-    typer.Option(min=0.001, max=3600, metavar="SECONDS", callback=_refuse_nan, help="For a move."),
+    typer.Option(min=0.001, max=3600, metavar="SECONDS", help="For a move."),
 ]
 StartTime = Annotated[
     float,
-    typer.Option(
-        min=0.1, max=3600, metavar="SECONDS", callback=_refuse_nan, help="For a bot to start."
-    ),
+    typer.Option(min=0.1, max=3600, metavar="SECONDS", help="For a bot to start."),
 ]
 Memory = Annotated[int, typer.Option(min=64, max=1 << 20, metavar="MB", help="For each bot.")]
 BatchSize = Annotated[

@@ -15,7 +15,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="The tournament.")]
 def run(
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BOT]...", help=f"{options.BOT_HELP} By default, every bot."),
+        typer.Argument(metavar="BOT", help=f"{options.BOT_HELP} By default, every bot."),
     ] = None,
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="By default tournament-N.")

@@ -99,7 +99,7 @@ class _Hall:
             self._to_tell[table] = 0
             for seat in table.seats:
                 player = self._player_of(seat)
-                if player.process and player.process.wants_game_over:
+                if player.wants_game_over:
                     player.waiting.append(seat)
                     self._to_tell[table] += 1
         return self._to_tell[table] == 0

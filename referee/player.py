@@ -22,6 +22,7 @@ class Player:
         self.games = 0
         """Its unfinished games."""
         self.message_size = 1
+        self.wants_game_over = False
         self.process: RunningBot | None = None
         self._start = start
         self._limits = limits
@@ -40,7 +41,8 @@ class Player:
         """Ask about its earliest waiting games, and return the seats that were settled."""
         seats = self._take_waiting()
         process = self.wake()
-        process.greet()
+        if hello := process.greet():
+            self.wants_game_over = hello.wants_game_over
         started = monotonic()
         answers, breakdown = self._ask(seats)
         self._set_pace(len(seats), monotonic() - started)

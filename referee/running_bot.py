@@ -7,7 +7,7 @@ from time import monotonic, sleep
 from referee.clocks import TICK_SECONDS, Meter, Stopwatch
 from referee.limits import Limits
 from referee.records import Contestant, FaultKind
-from referee.sandboxes.interface import Sandbox
+from referee.sandboxes.interface import Sandbox, Usage
 from referee.stream import BadMessageError, Stream, StreamClosedError
 from referee.table import Seat
 from referee.v1.referee_pb2 import Answer, Hello, PlayRequest, PlayResponse, Welcome
@@ -60,6 +60,13 @@ class RunningBot:
     @property
     def wants_game_over(self) -> bool:
         return self._hello is not None and self._hello.wants_game_over
+
+    @property
+    def failed_to_start(self) -> bool:
+        return self._hello is None and self._breakdown is not None
+
+    def usage(self) -> Usage | None:
+        return None if self._stopped else self._process.usage()
 
     def greet(self) -> None:
         """Wait for the Hello. A failure is kept for the first game that needs this bot."""
@@ -144,6 +151,7 @@ class RunningBot:
             request = self._receive(
                 stopwatch, oldest.time_left, "it gave no answer within {:.3g} s"
             )
+        oldest.slowest = max(oldest.slowest, stopwatch.charged)
         move_seconds = self._limits.move_seconds
         oldest.time_left = max(oldest.time_left - stopwatch.beyond(move_seconds), move_seconds)
         return list(request.answers), stopwatch.wall

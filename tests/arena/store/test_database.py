@@ -1,0 +1,51 @@
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+from sqlmodel import SQLModel
+
+from arena.errors import ArenaError, InputError
+from arena.home import Home
+from arena.store import Store
+from arena.store.bots import add_version, current_versions
+
+
+def test_the_migrations_make_the_schema_that_the_code_expects(store):
+    with store.reading() as session:
+        context = MigrationContext.configure(session.connection())
+        assert compare_metadata(context, SQLModel.metadata) == []
+
+
+def test_a_write_that_fails_stores_nothing(store):
+    with pytest.raises(KeyboardInterrupt), store.writing() as session:
+        add_version(session, "half", "digest")
+        session.flush()
+        raise KeyboardInterrupt
+    assert current_versions(store) == []
+
+
+def test_known_content_keeps_its_version_and_comes_back_into_play(store):
+    with store.writing() as session:
+        added = [add_version(session, "bot", digest) for digest in "aba"]
+    assert [(version.number, new) for version, new in added] == [(1, True), (2, True), (1, False)]
+    assert [version.digest for version in current_versions(store)] == ["a"]
+
+
+def test_a_newer_releases_database_is_left_alone(store):
+    with store.writing() as session:
+        session.connection().execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(ArenaError, match="newer release"):
+        Store(store.home)
+
+
+def test_a_file_that_is_no_database_is_named(tmp_path):
+    Home(tmp_path).database.write_text("a shopping list" * 100)
+    with pytest.raises(ArenaError, match=r"arena\.db failed: file is not a database"):
+        Store(Home(tmp_path))
+
+
+def test_a_database_url_is_used_or_refused(tmp_path):
+    with Store(Home(tmp_path, f"sqlite:///{tmp_path}/elsewhere.db")):
+        assert [file.name for file in tmp_path.glob("*.db")] == ["elsewhere.db"]
+    with pytest.raises(InputError, match="database URL"):
+        Store(Home(tmp_path, "not a url"))

@@ -1,0 +1,71 @@
+"""Plays bots against each other through a real referee, in this process."""
+
+import json
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+import pytest
+
+from arena.bundles import read_bundle
+from arena.candidates import Candidate
+from arena.home import Home
+from arena.programs import prepare_contestant
+from referee.hall import play_batch
+from referee.limits import Limits
+from referee.lobby import Lobby
+from referee.records import Batch, Conditions, GameOrder
+from referee.rules import Mode
+from referee.sandboxes.choice import choose_sandbox
+from referee.sandboxes.interface import SandboxError
+
+MISBEHAVING = Path(__file__).parent / "misbehaving"
+RANDOM = Path(__file__).parent.parent / "sample_bots" / "random.py"
+
+
+def open_sandbox(name):
+    try:
+        return choose_sandbox(name, [])
+    except SandboxError as error:
+        pytest.skip(str(error))
+
+
+def conditions_for(folder, bots, *, mode="2p", sandbox="none", params=None, **limits):
+    """A bot is a path, or its code."""
+    home, chosen = Home(folder / "home"), open_sandbox(sandbox)
+    contestants = {}
+    for number, bot in enumerate(bots):
+        if isinstance(bot, str):
+            (folder / f"bot{number}.py").write_text(bot)
+            bot = folder / f"bot{number}.py"
+        with read_bundle(bot, home.bundles) as bundle:
+            contestant = prepare_contestant(Candidate(bot.stem, bundle.keep()), home, chosen)
+        contestants[number] = replace(contestant, params_json=json.dumps(params or {}))
+    return Conditions(Mode(mode), "seed", contestants, Limits(**limits), chosen)
+
+
+def orders_for(conditions, games):
+    """Each bot keeps its seat, so that a fault's seat names the bot."""
+    lineup = tuple(seat % len(conditions.contestants) for seat in range(conditions.mode.seats))
+    return [GameOrder(number, lineup) for number in range(games)]
+
+
+def play(conditions, games, lobby=None):
+    """The records in schedule order. Games that a batch leaves out are ordered again."""
+    orders, records = orders_for(conditions, games), {}
+    with ExitStack() as stack:
+        lobby = lobby or stack.enter_context(Lobby())
+        while left := [order for order in orders if order.number not in records]:
+            records |= {each.number: each for each in play_batch(Batch(conditions, left), lobby)}
+    return [records[number] for number in range(games)]
+
+
+def processes_that_mention(text):
+    """Living processes with this text in their command line or working directory."""
+    found = []
+    for process in psutil.process_iter(["cmdline", "cwd", "status"]):
+        words = [*(process.info["cmdline"] or ()), process.info["cwd"] or ""]
+        if process.info["status"] != psutil.STATUS_ZOMBIE and any(text in word for word in words):
+            found.append(process)
+    return found

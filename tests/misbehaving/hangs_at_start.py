@@ -1,0 +1,3 @@
+import time
+
+choose = time.sleep(120)

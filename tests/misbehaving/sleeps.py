@@ -1,0 +1,5 @@
+import time
+
+
+def choose(view):
+    time.sleep(120)

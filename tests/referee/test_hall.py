@@ -1,0 +1,147 @@
+"""Many games at once: one fault costs one game, and the batch size changes nothing."""
+
+import pytest
+
+from referee.hall import play_batch
+from referee.lobby import Lobby
+from referee.records import BOTS_PER_BATCH, Batch, GameOrder
+from referee.replays import Replay
+from referee.rules import Mode
+from referee.seeds import GameSeed
+from referee.withdrawals import FAULTS_IN_A_ROW
+from tests.matches import (
+    MISBEHAVING,
+    RANDOM,
+    conditions_for,
+    orders_for,
+    play,
+    processes_that_mention,
+)
+
+FAILS_IN_SOME_GAMES = """
+import os, time
+def choose(view):
+    if view.game_id in view.params["doomed"] and view.turns_played >= 4:
+        {failure}
+    return view.rng.choice(view.legal_moves)
+"""
+
+# Follows its own row's growth through the events, and fails if one is missing or repeated.
+KEEPS_STATE = """
+import os
+class Bot:
+    turns = 0
+    def choose(self, view):
+        for event in view.events:
+            self.turns = 0 if event.round_end else self.turns + (event.move.kind == "draw")
+        assert self.turns == view.turns_played + (view.phase != "draw")
+        if view.game_id in view.params["doomed"] and view.turns_played >= 4:
+            os._exit(1)
+        return view.rng.choice(view.legal_moves)
+    def on_game_over(self, view):
+        print("winners", view.winners)
+"""
+
+
+def doomed(*numbers):
+    return {"doomed": [GameSeed("seed", number).game_id() for number in numbers]}
+
+
+def faults_by_game(records):
+    return {each.number: [fault.kind for fault in each.faults] for each in records if each.faults}
+
+
+@pytest.mark.parametrize("batch", [1, 256])
+@pytest.mark.parametrize(
+    ("failure", "kind"),
+    [
+        ("raise ValueError", "crash"),
+        ("os._exit(1)", "crash"),
+        ("time.sleep(60)", "timeout"),
+        ("return 'draw 7'", "illegal_move"),
+    ],
+)
+def test_one_fault_costs_one_game_at_any_batch_size(tmp_path, batch, failure, kind):
+    bots = [FAILS_IN_SOME_GAMES.format(failure=failure), RANDOM]
+    conditions = conditions_for(tmp_path, bots, params=doomed(5, 9), batch=batch, move_seconds=0.15)
+    assert faults_by_game(play(conditions, 12)) == {5: [kind], 9: [kind]}
+
+
+def test_a_bot_that_keeps_state_loses_only_the_game_in_which_it_crashed(tmp_path):
+    records = play(conditions_for(tmp_path, [KEEPS_STATE, RANDOM], params=doomed(7)), 20)
+    assert faults_by_game(records) == {7: ["crash"]}
+    assert all(record.seats[0].log == f"winners {record.winners}\n" for record in records)
+
+
+def test_a_death_that_does_not_repeat_still_costs_one_game(tmp_path):
+    bot = f"""
+import os, pathlib
+calls, died = 0, pathlib.Path({str(tmp_path / "died")!r})
+def choose(view):
+    global calls
+    calls += 1
+    if calls == 300 and not died.exists():
+        died.touch()
+        os._exit(1)
+    return view.legal_moves[0]
+"""
+    records = play(conditions_for(tmp_path, [bot, RANDOM]), 30)
+    assert list(faults_by_game(records).values()) == [["crash"]]
+
+
+def test_the_batch_size_changes_no_game(tmp_path):
+    singly, together = (
+        [each.replay for each in play(conditions_for(tmp_path, [RANDOM] * 2, batch=batch), 6)]
+        for batch in (1, 256)
+    )
+    assert singly == together
+
+
+@pytest.mark.parametrize("mode", list(Mode))
+def test_a_record_replays_to_its_result(tmp_path, mode):
+    for record in play(conditions_for(tmp_path, [RANDOM] * 2, mode=mode), 4):
+        replay = Replay.unpack(mode, record.replay)
+        game = replay.start()
+        assert len(list(replay.play_through(game))) == record.decisions
+        assert (game.over, game.winners, record.faults) == (True, record.winners, ())
+        assert [seat.share for seat in record.seats] == [
+            seat in game.winners for seat in range(mode.seats)
+        ]
+
+
+def test_the_others_play_on_after_a_forfeit(tmp_path):
+    bots = [MISBEHAVING / "dies_mid_game.py", RANDOM, RANDOM]
+    [record] = play(conditions_for(tmp_path, bots, mode="3p"), 1)
+    [fault] = record.faults
+    assert record.winners in ((1,), (2,))
+    assert record.decisions > fault.move_number + 20
+
+
+def test_a_bot_that_always_dies_is_given_up_after_its_earliest_games(tmp_path):
+    conditions = conditions_for(tmp_path, [MISBEHAVING / "dies_mid_game.py", RANDOM])
+    with Lobby() as lobby:
+        played = [
+            each.number
+            for each in play_batch(Batch(conditions, orders_for(conditions, 500)), lobby)
+        ]
+    assert set(range(FAULTS_IN_A_ROW)) <= set(played)
+    assert len(played) <= 2 * FAULTS_IN_A_ROW
+
+
+@pytest.mark.slow
+def test_only_so_many_bots_are_kept_running(tmp_path):
+    conditions = conditions_for(tmp_path, [RANDOM] * (BOTS_PER_BATCH + 6))
+    with Lobby() as lobby:
+        for bot in range(0, len(conditions.contestants), 2):
+            list(play_batch(Batch(conditions, [GameOrder(bot, (bot, bot + 1))]), lobby))
+        running = processes_that_mention(str(tmp_path / "home"))
+        assert sum("arena.sdk" in each.cmdline() for each in running) == BOTS_PER_BATCH
+    assert processes_that_mention(str(tmp_path / "home")) == []
+
+
+@pytest.mark.slow
+def test_starting_processes_beside_live_streams_never_hangs(tmp_path):
+    conditions = conditions_for(tmp_path, [RANDOM, MISBEHAVING / "dies_mid_game.py"])
+    with Lobby() as lobby:
+        faults = [play(conditions, 1, lobby)[0].faults for _ in range(100)]
+    assert {(fault.seat, fault.kind) for [fault] in faults} == {(1, "crash")}
