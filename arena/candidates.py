@@ -14,13 +14,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from arena.bundles import Bundle, open_bundle, read_bundle
-from arena.bundles.text import composed, did_you_mean, shown
 from arena.errors import InputError
 from arena.names import checked_name, entrant_label, tidy_name
 from arena.store import Store
 from arena.store.bots import current_versions, find_version
 from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of
+from arena.text import composed, did_you_mean, shown
 
 SAMPLES = ("random", "collector", "greedy")
 ANCHOR = "collector"

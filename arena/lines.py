@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator
 from itertools import chain
 
-from arena.bundles.text import _wide_encoding
 from arena.errors import InputError
+from arena.text import wide_encoding
 
 _LONGEST_MARK = len(codecs.BOM_UTF32)
 
@@ -27,7 +27,7 @@ def numbered_lines(stream: io.BufferedIOBase, name: str, longest: int) -> Iterat
 
 def _decoded(stream: io.BufferedIOBase) -> Iterator[str]:
     head = stream.read(_LONGEST_MARK)
-    characters = codecs.getincrementaldecoder(_wide_encoding(head) or "utf-8")(errors="replace")
+    characters = codecs.getincrementaldecoder(wide_encoding(head) or "utf-8")(errors="replace")
     decoder = io.IncrementalNewlineDecoder(characters, translate=True)
     for chunk in chain([head], iter(stream.read1, b"")):
         yield decoder.decode(chunk)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from arena.bundles.text import composed, shown
 from arena.errors import InputError
+from arena.text import composed, shown
 
 NAME_CHARACTERS = 64
 # These mean something in a command: cup/17, bot@2, bot,depth=3, name=path.

@@ -1,31 +1,57 @@
 """`arena games ...`"""
 
-from itertools import islice
-from typing import Annotated
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arena.errors import InputError
 from cli.options import AsJson
+
+if TYPE_CHECKING:
+    from arena.viewer import PlayedGame
 
 TournamentName = Annotated[
     str | None, typer.Option("--tournament", metavar="NAME", help="Only this tournament's games.")
 ]
 
 
+class Result(StrEnum):
+    WIN = "win"
+    LOSS = "loss"
+    DRAW = "draw"
+
+
 def list_all(
     tournament: TournamentName = None,
+    bot: Annotated[
+        str | None,
+        typer.Option("--bot", metavar="BOT", help="Only its games: a name, or name@version."),
+    ] = None,
+    opponent: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Only games against this bot.")
+    ] = None,
+    result: Annotated[Result | None, typer.Option(help="How they ended for --bot.")] = None,
+    fault: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KIND",
+            help="Only games with a fault, by --bot if it is given: "
+            "any, crash, timeout, illegal_move, memory or protocol.",
+        ),
+    ] = None,
     limit: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="At most.")] = 20,
     as_json: AsJson = False,
 ) -> None:
     """List the latest games."""
     from arena.store import Store
-    from arena.store.games import read_games
-    from arena.store.tournaments import find_tournament
-    from cli.terminal import notice, print_json, print_table
+    from arena.store.game_search import GameFilter, search_games
+    from cli.terminal import command_line, notice, print_json, print_table
 
     with Store() as store:
-        chosen = None if tournament is None else find_tournament(store, tournament)
-        games = list(islice(read_games(store, chosen, newest_first=True), limit))
+        games = search_games(store, GameFilter(tournament, bot, opponent, result, fault), limit)
     if as_json:
         print_json([game.summary() for game in games])
     elif games:
@@ -41,8 +67,68 @@ def list_all(
             for game in games
         )
         print_table(["Game", "Mode", "Seats", "Winner", ">Moves", "Faults"], rows)
+        notice(f"To see one: {command_line('games', 'show', games[0].id)}", "dim")
     else:
         notice("There are no such games.")
+
+
+def show(
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="ID", help="Such as cup/17, or a file with one line of `arena games export`."
+        ),
+    ],
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a replay to watch in a browser instead."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Tell a game turn by turn, or write its replay as one web page."""
+    from arena.viewer import Story
+    from cli.storytelling import print_story
+    from cli.terminal import print_json
+
+    played = _find(game)
+    if html:
+        _write_page(played, html, source=game)
+    if as_json:
+        print_json(Story(played).as_json())
+    elif not html:
+        print_story(Story(played))
+
+
+def _find(game: str) -> "PlayedGame":
+    from arena.viewer.files import read_game_file
+
+    # An ID ends in /NUMBER and has no other slash. A file that looks like one is named ./cup/17.
+    tournament, _, number = game.partition("/")
+    is_id = tournament not in ("", ".", "..") and number.isdecimal()
+    if not is_id and (os.path.lexists(game) or Path(game).suffix or number):
+        return read_game_file(Path(game))
+
+    from arena.store import Store
+    from arena.store.games import find_game
+
+    with Store() as store:
+        return find_game(store, game).played()
+
+
+def _write_page(played: "PlayedGame", file: Path, source: str) -> None:
+    from arena.text import shown
+    from arena.viewer.page import replay_page
+    from cli.terminal import notice
+
+    try:
+        if Path(source).exists() and file.exists() and file.samefile(source):
+            raise InputError(
+                f"The page would replace the game in {shown(file)}. Name another file."
+            )
+        file.write_text(replay_page(played), encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write {shown(file)}: {error.strerror}.") from None
+    notice(f"Open it in a browser: {file.absolute().as_uri()}")
 
 
 def export(

@@ -41,8 +41,8 @@ def trace(
 
 def _read(file: Path | None) -> Iterator[tuple[str, str]]:
     """Each line, after the words that name it in a message."""
-    from arena.bundles.text import shown
     from arena.lines import numbered_lines
+    from arena.text import shown
 
     if file == Path("-"):
         file = None

@@ -11,7 +11,7 @@ from arena.bundles.entry import Entry
 from arena.bundles.ignoring import IGNORE_FILE
 from arena.bundles.limits import MAX_SOURCE_BYTES
 from arena.bundles.manifest import DOCKERFILE, MANIFEST_FILE
-from arena.bundles.text import is_windows_script, tidied
+from arena.text import is_windows_script, tidied
 
 _TEXT_NAMES = {MANIFEST_FILE, IGNORE_FILE, DOCKERFILE, "requirements.txt", "Makefile"}
 # Zips and Windows lose the executable bit, so content decides: a script, ELF or Mach-O.

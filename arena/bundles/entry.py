@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from arena.bundles.limits import MAX_SETTINGS_BYTES, MAX_SETTINGS_LINE, MAX_SOURCE_BYTES, MB
-from arena.bundles.text import shown, tidied
 from arena.errors import InputError
+from arena.text import shown, tidied
 
 Kind = Literal["file", "folder", "link", "special"]
 LEAVE_OUT = "Remove it, or list it in .arenaignore."

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from arena.bundles.entry import Entry, Kind
 from arena.bundles.limits import MAX_ENTRIES, MB
-from arena.bundles.text import from_disk
+from arena.text import from_disk
 
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
 _WINDOWS_JUNCTION = 0xA0000003

@@ -7,7 +7,7 @@ import warnings
 from typing import NamedTuple
 
 from arena.bundles.entry import Entry
-from arena.bundles.text import composed, shown
+from arena.text import composed, shown
 
 IGNORE_FILE = ".arenaignore"
 # Patterns become regular expressions, whose time grows as a power of the number of wildcards.

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena.bundles.entry import Entry
-from arena.bundles.text import composed, did_you_mean, shown
 from arena.errors import InputError
+from arena.text import composed, did_you_mean, shown
 
 MAIN_FILE = "bot.py"
 MANIFEST_FILE = "bot.toml"

@@ -11,8 +11,8 @@ from typing import Any
 
 from arena.bundles.entry import Entry
 from arena.bundles.manifest import MAIN_FILE
-from arena.bundles.text import shown
 from arena.errors import ArenaError
+from arena.text import shown
 
 _ENTRY_POINTS = {"choose", "choose_batch", "Bot"}
 _MAX_SECONDS = 30

@@ -15,9 +15,9 @@ from arena.bundles.manifest import MAIN_FILE, MANIFEST_FILE, Manifest, read_mani
 from arena.bundles.python_bots import checked_modules
 from arena.bundles.selection import Selection, is_python, no_bot_in, unwrapped
 from arena.bundles.shelf import Bundle, staged
-from arena.bundles.text import from_disk, shown
 from arena.bundles.zips import open_zip
 from arena.errors import InputError
+from arena.text import from_disk, shown
 
 _FORMS = "A bot is a .py file, a folder or a .zip."
 _MISNAMED_SETTINGS = re.compile(r"(bot\.toml|\.arenaignore)(\.txt)?", re.IGNORECASE)

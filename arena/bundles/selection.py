@@ -23,7 +23,7 @@ from arena.bundles.limits import (
     MB,
 )
 from arena.bundles.manifest import DOCKERFILE, MAIN_FILE, MANIFEST_FILE
-from arena.bundles.text import shown
+from arena.text import shown
 
 _UNUSABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\\\ud800-\udfff]")
 _UNUSABLE_ON_WINDOWS = re.compile(

@@ -23,8 +23,8 @@ from arena.bundles.entry import Entry
 from arena.bundles.folders import DiskEntry
 from arena.bundles.limits import MB
 from arena.bundles.manifest import MANIFEST_FILE, Manifest, read_manifest
-from arena.bundles.text import shown, to_disk
 from arena.errors import ArenaError
+from arena.text import shown, to_disk
 
 _STAGING = ".staging-"
 _LARGE = ".large"

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from arena.bundles.entry import Entry, Kind
 from arena.bundles.limits import MAX_ENTRIES, MAX_PATH_BYTES, MAX_ZIP_INDEX_BYTES, MB
-from arena.bundles.text import composed, shown
 from arena.errors import InputError
+from arena.text import composed, shown
 
 _DAMAGE = (
     zipfile.BadZipFile,

@@ -1,5 +1,6 @@
 """Reads stored games."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,10 +9,15 @@ from typing import Any
 from sqlalchemy import ColumnElement, tuple_
 from sqlmodel import Session, col, func, select
 
+from arena.errors import ArenaError, InputError
+from arena.names import entrant_label
 from arena.store import tables
 from arena.store.bots import StoredEntrant, entrants_by_id
 from arena.store.database import Store
 from arena.store.tables import Fault, Game, Seat, Tournament
+from arena.store.tournaments import find_tournament
+from arena.text import shown
+from arena.viewer import PlayedGame, SeatFault
 from referee.replays import Replay
 from referee.rules import Mode
 from referee.rules.game import two_decks
@@ -52,16 +58,45 @@ class StoredGame:
         """Holds nothing that depends on timing, so equal games give equal lines."""
         return self.summary() | {"rounds": self.replay and _rounds(self.replay)}
 
+    def played(self) -> PlayedGame:
+        """For the viewer. Versions of one bot that meet are told apart."""
+        if not self.replay:
+            raise ArenaError(f"The moves of {self.id} were not kept, so it cannot be shown.")
+        names = [
+            entrant_label(f"{bot.name}@{bot.version}", bot.overrides)
+            if any(other.name == bot.name and other.version != bot.version for other in self.bots)
+            else bot.label
+            for bot in self.bots
+        ]
+        faults = [SeatFault(fault.seat, fault.kind, fault.evidence) for fault in self.faults]
+        return PlayedGame(self.id, names, self.replay, faults)
+
+
+def find_game(store: Store, id: str) -> StoredGame:
+    if not (parts := re.fullmatch(r"(.+)/([0-9]{1,9})", id)):
+        raise InputError(
+            f"`{shown(id)}` is not a game's ID, which is a tournament and a number, as in cup/17. "
+            "`arena games list` shows some."
+        )
+    tournament = find_tournament(store, parts[1])
+    for game in read_games(store, tournament, col(Game.number) == int(parts[2])):
+        return game
+    raise InputError(
+        f"`{tournament.name}` has no game {parts[2]}. `arena games list` shows those it has."
+    )
+
 
 def read_games(
     store: Store,
     tournament: Tournament | None = None,
     *conditions: ColumnElement[bool],
     newest_first: bool = False,
+    page_size: int = _GAMES_AT_ONCE,
 ) -> Iterator[StoredGame]:
     """Tournament by tournament in schedule order, a page at a time."""
     place = col(Game.tournament_id), col(Game.number)
-    query = select(Game).where(*conditions).limit(_GAMES_AT_ONCE)
+    page_size = min(page_size, _GAMES_AT_ONCE)
+    query = select(Game).where(*conditions).limit(page_size)
     query = query.order_by(*(column.desc() if newest_first else column for column in place))
     if tournament:
         query = query.where(Game.tournament_id == tournament.id)
@@ -71,7 +106,7 @@ def read_games(
             games = session.exec(page).all()
             stored = _complete(store, session, games)
         yield from stored
-        if len(games) < _GAMES_AT_ONCE:
+        if len(games) < page_size:
             return
         last = (games[-1].tournament_id, games[-1].number)
         page = query.where(tuple_(*place) < last if newest_first else tuple_(*place) > last)

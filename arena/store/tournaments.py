@@ -5,11 +5,11 @@ from itertools import count
 
 from sqlmodel import Session, col, func, select
 
-from arena.bundles.text import composed, did_you_mean, shown
 from arena.errors import InputError
 from arena.store.bots import StoredEntrant, entrants_by_id
 from arena.store.database import Store
 from arena.store.tables import Entry, Tournament
+from arena.text import composed, did_you_mean, shown
 
 
 def add_tournament(session: Session, tournament: Tournament, entrants: Sequence[int]) -> None:

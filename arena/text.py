@@ -23,7 +23,7 @@ def tidied(content: bytes) -> bytes:
     What proves not to be text comes back as it was.
     """
     text = content
-    if encoding := _wide_encoding(content):
+    if encoding := wide_encoding(content):
         try:
             text = content.decode(encoding).encode()
         except UnicodeError:
@@ -33,7 +33,7 @@ def tidied(content: bytes) -> bytes:
     return re.sub(rb"\r\r?\n?", b"\n", text.removeprefix(codecs.BOM_UTF8))
 
 
-def _wide_encoding(content: bytes) -> str | None:
+def wide_encoding(content: bytes) -> str | None:
     for mark, encoding in _WIDE_MARKS.items():
         if content.startswith(mark):
             return encoding
