@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from arena.errors import ArenaError, InputError
-from cli import bot, doctor, games, leaderboard, rules, tournament
+from cli import bot, doctor, games, leaderboard, play, rules, tournament
 
 EXIT_FAILED, EXIT_WRONG_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
@@ -43,12 +43,14 @@ bots.command("list")(bot.list_all)
 
 app.add_typer(played := _group("Look at games that were played."), name="games")
 played.command("list")(games.list_all)
+played.command("show")(games.show)
 played.command("export")(games.export)
 
 app.add_typer(rulebook := _group("Check a port of the rules."), name="rules")
 rulebook.command("trace")(rules.trace)
 
 app.command("leaderboard")(leaderboard.show)
+app.command("play")(play.play)
 app.command("doctor")(doctor.doctor)
 
 

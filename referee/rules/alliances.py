@@ -52,3 +52,33 @@ def count_pairs(row: Cards) -> int:
         if neighbours - paired:
             return len(paired) + 1
     return len(paired)
+
+
+def alliance_positions(row: Cards) -> tuple[int, ...]:
+    """Where the cards stand that make `alliance_in(row)`, from left to right."""
+    positions: set[int] = set()
+    match alliance_in(row):
+        case Alliance.FOUR_ALIKE:
+            starts = (start for start in range(len(row)) if longest_run(row[start : start + 4]) > 3)
+            positions = {start + step for start in starts for step in range(4)}
+        case Alliance.LION:
+            kinds = sorted(set(row), key=lambda card: card == _CHAMELEON)
+            positions = set(map(row.index, kinds[:7]))
+        case Alliance.OCTOPUS:
+            pairs = _pair_starts(row)
+            chosen = sorted(pairs, key=lambda animal: animal != _OCTOPUS)[:3]
+            positions = {pairs[animal] + step for animal in chosen for step in range(2)}
+            if _OCTOPUS not in chosen:
+                positions.add(row.index(_OCTOPUS))
+    return tuple(sorted(positions))
+
+
+def _pair_starts(row: Cards) -> dict[Animal, int]:
+    """A pair for each Animal that `count_pairs` counts, the Chameleon's last."""
+    neighbours = list(enumerate(pairwise(row)))
+    starts = {left: start for start, (left, right) in neighbours if left == right}
+    for start, (left, right) in neighbours:
+        partner = right if left == _CHAMELEON else left
+        if _CHAMELEON in (left, right) and partner not in starts:
+            return starts | {partner: start}
+    return starts

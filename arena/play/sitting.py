@@ -1,0 +1,95 @@
+"""One game between a person and bots, refereed as in a tournament. Nothing of it is stored."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import cycle, islice
+
+from arena.errors import InputError
+from arena.viewer import SeatFault
+from arena.viewer.narration import Narrator
+from arena.viewer.story import Step, take_step
+from referee.lobby import PATROL_SECONDS, Lobby
+from referee.records import Conditions, GameOrder
+from referee.rules import Game, Mode, Move, Round
+from referee.seeds import GameSeed
+from referee.table import Table
+from referee.v1.referee_pb2 import Decision
+
+DEFAULT_BOT = "collector"
+_GAME_NUMBER = 1
+
+
+def fill_seats(bots: Sequence[str], mode: Mode, person: int) -> dict[int, str]:
+    """The bot in each of the other seats: those named in order, and then the same again."""
+    if person >= mode.seats:
+        raise InputError(
+            f"In {mode} the seats are 0 to {mode.seats - 1}, so --seat {person} is none."
+        )
+    seats = [seat for seat in range(mode.seats) if seat != person]
+    if len(bots) > len(seats):
+        cure = f"add --mode {len(bots) + 1}p" if len(bots) < 5 else "name at most 4"
+        raise InputError(f"{len(bots)} bots and you are too many for {mode}: {cure}.")
+    return dict(zip(seats, islice(cycle(bots or [DEFAULT_BOT]), len(seats)), strict=True))
+
+
+class Sitting:
+    def __init__(self, conditions: Conditions, narrator: Narrator, lobby: Lobby) -> None:
+        """`conditions` has its contestants by seat. The seat that has none is the person's."""
+        mode, secret = conditions.mode, conditions.secret
+        order = GameOrder(_GAME_NUMBER, tuple(range(mode.seats)))
+        self._table = Table(mode, secret, order, conditions.limits)
+        self._lobby = lobby
+        self._players = lobby.gather(conditions, conditions.contestants)
+        self._narrator = narrator
+        # The table makes forced moves by itself. This twin follows it one move at a time.
+        self._twin = Game(mode, GameSeed(secret, _GAME_NUMBER).deal)
+        self._moves_told = 0
+
+    @property
+    def faults(self) -> list[SeatFault]:
+        return [SeatFault(fault.seat, fault.kind, fault.evidence) for fault in self._table.faults]
+
+    def play(self, ask: Callable[[Round], Move]) -> Iterator[Step]:
+        """Give each move as it is made. `ask` has all the time that it wants."""
+        table = self._table
+        while not table.game.over:
+            if table.game.turn in self._players:
+                self._ask_bot(table.game.turn)
+            else:
+                with self._keeping_watch():
+                    move = ask(table.game.round.copy())
+                table.play(move)
+            yield from self._new_steps()
+        for seat, player in self._players.items():
+            if player.process and player.process.wants_game_over:
+                self._ask_bot(seat)
+
+    def _ask_bot(self, seat: int) -> None:
+        self._lobby.patrol()
+        self._players[seat].waiting.append(self._table.seats[seat])
+        self._players[seat].decide()
+
+    def _new_steps(self) -> Iterator[Step]:
+        events = Decision.FromString(b"".join(self._table.events[self._moves_told :])).events
+        self._moves_told += len(events)
+        for event in events:
+            yield take_step(self._twin, Move(event.move), self._narrator, self.faults)
+
+    @contextmanager
+    def _keeping_watch(self) -> Iterator[None]:
+        """A bot that breaks a limit is stopped at once, however long the person thinks."""
+        done = threading.Event()
+
+        def watch() -> None:
+            while not done.wait(PATROL_SECONDS):
+                self._lobby.patrol()
+
+        with ThreadPoolExecutor(1) as thread:
+            watching = thread.submit(watch)
+            try:
+                yield
+            finally:
+                done.set()
+        watching.result()

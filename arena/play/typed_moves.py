@@ -1,0 +1,130 @@
+"""Moves as a person types them: what is on offer, what was meant, and why not."""
+
+import re
+from collections.abc import Sequence
+
+from arena.text import shown
+from arena.viewer.narration import animal_name, the_animal
+from referee.rules import ANIMALS, Move, MoveKind, Round
+
+LONGEST_TEXT = 100
+_FORMS = {
+    MoveKind.EAT: ("eat SEAT POS DECK", "send the card at POS in SEAT's row under DECK"),
+    MoveKind.MOVE: (
+        "move SEAT FROM TO",
+        "in SEAT's row, move the card at FROM so that it is at TO",
+    ),
+    MoveKind.SWAP: ("swap SEAT POS", "swap the Monkey for the card at POS in SEAT's row"),
+    MoveKind.CALL: (
+        "call ANIMAL DECK",
+        "name an Animal and reveal DECK's top card, to play if right",
+    ),
+}
+
+
+class MistypedMoveError(Exception):
+    """Says why the text is none of the legal moves."""
+
+
+def offers(round: Round) -> list[tuple[str, str]]:
+    """What to type, and what it does. An ability's many moves are offered as one form."""
+    return list(
+        dict.fromkeys(_FORMS.get(move.kind) or _offer(round, move) for move in round.legal_moves)
+    )
+
+
+def understand(text: str, round: Round) -> Move:
+    """The one legal move that the text can mean.
+
+    Words may be cut short, and the first may be left out: `e 1 3 0` and `1 3 0` are `eat 1 3 0`.
+    """
+    if len(text) > LONGEST_TEXT:
+        raise MistypedMoveError("That is too long to be a move.")
+    plain = re.sub(r"hermit[ -]?crab", "hermit_crab", text.casefold())
+    words = re.findall(r"[a-z_]+|-?[0-9]+|[^\s,]", plain)
+    moves = round.legal_moves
+    # The first reading that fits is taken, so that `c 0` is not a call of a Crab or a Crocodile.
+    for skipped in (0, 1):
+        if words and (fitting := [move for move in moves if _fits(words, move.split()[skipped:])]):
+            if len(fitting) == 1:
+                return fitting[0]
+            raise MistypedMoveError(f"That could be {_either(fitting)}.")
+    raise MistypedMoveError(_reason(text, words, round))
+
+
+def _offer(round: Round, move: Move) -> tuple[str, str]:
+    match move.kind:
+        case MoveKind.DRAW:
+            return move, f"reveal the top card of deck {move.deck}"
+        case MoveKind.LEFT | MoveKind.RIGHT:
+            return move, f"play {the_animal(round.revealed)} at the {move.kind} end of your row"
+        case MoveKind.RETURN:
+            then = (
+                "" if round.called else f", and play the top card of deck {1 - move.deck} instead"
+            )
+            return move, f"put {the_animal(round.revealed)} on deck {move.deck}{then}"
+        case MoveKind.DISCARD:
+            return move, f"put both Chameleons under deck {move.deck}"
+        case MoveKind.AGAIN:
+            return move, "take another turn"
+    return move, "leave the ability unused"
+
+
+def _fits(words: Sequence[str], parts: Sequence[str]) -> bool:
+    return len(words) == len(parts) and all(map(_stands_for, words, parts))
+
+
+def _stands_for(word: str, part: str) -> bool:
+    return word == part if part.isdigit() else part.startswith(word)
+
+
+def _either(moves: Sequence[str]) -> str:
+    return " or ".join(f"`{move}`" for move in moves)
+
+
+def _reason(text: str, words: list[str], round: Round) -> str:
+    kinds = dict.fromkeys(move.kind for move in round.legal_moves)
+    choices = f"Type {_either([form for form, _ in offers(round)])}."
+    if not words:
+        return choices
+    if named := [kind for kind in kinds if kind.startswith(words[0])]:
+        kind, parts = named[-1], words[1:]
+    elif words[0] in list(MoveKind):
+        return f"You cannot use `{words[0]}` now. {choices}"
+    elif words[0].isdigit() or any(animal.startswith(words[0]) for animal in ANIMALS):
+        kind, parts = list(kinds)[-1], words
+    else:
+        return f"`{shown(text.strip())}` is not a move. {choices}"
+    example = next(move for move in reversed(round.legal_moves) if move.kind is kind)
+    names = (_FORMS[kind][0] if kind in _FORMS else re.sub(r"\d", "DECK", example)).split()[1:]
+    if len(parts) != len(names):
+        return (
+            f"Write it as `{' '.join([kind, *names])}`, such as `{example}`." if names else choices
+        )
+    return _wrong_part(kind, dict(zip(names, parts, strict=True)), round)
+
+
+def _wrong_part(kind: MoveKind, parts: dict[str, str], round: Round) -> str:
+    for name, word in parts.items():
+        if name == "ANIMAL":
+            if not any(animal.startswith(word) for animal in ANIMALS):
+                return f"`{shown(word)}` is not an Animal. They are {', '.join(ANIMALS)}."
+            continue
+        if name == "DECK":
+            count, things = 2, "The decks are"
+        elif name == "SEAT":
+            count, things = len(round.rows), "The seats are"
+        else:
+            count = len(round.rows[int(parts["SEAT"])])
+            things = f"The cards of seat {parts['SEAT']} are"
+        if not count:
+            return f"Seat {parts['SEAT']} has no cards."
+        if word not in map(str, range(count)):
+            return f"{things} numbered from 0 to {count - 1}, so `{shown(word)}` is none of them."
+    if kind is MoveKind.MOVE:
+        return "The card must end up in another place."
+    if round.played_at is not None and kind is not MoveKind.CALL:
+        played = animal_name(round.rows[round.turn][round.played_at])
+        return f"That is the {played} that you have just played. Choose another card."
+    deck = int(parts["DECK"])
+    return f"Deck {1 - deck if kind is MoveKind.RETURN else deck} has no card to reveal."

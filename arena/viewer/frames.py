@@ -1,0 +1,125 @@
+"""The pictures of a replay, worked out here so that the page's script knows no rules.
+
+The rules do not tell one Crab from another, but a card that glides must be the one that moved. So
+each is followed by its place in the deal, and its Animal is given away only once it has been seen.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from arena.viewer.narration import deck_drawn_from
+from arena.viewer.story import Step, Story
+from referee.rules import Animal, Cards, Crown, Deck, MoveKind, Phase, Round
+from referee.rules.game import two_decks
+
+Frame = dict[str, Any]
+
+
+def film(story: Story) -> dict[str, Any]:
+    """Each round has a frame for its deal, and one for each move."""
+    rounds, frames = [], []
+    for number, turns in enumerate(story.rounds()):
+        steps = [step for turn in turns for step in turn]
+        cards = _Cards(story.played.replay.deals[number], len(story.played.names))
+        frames += [frame | {"round": number} for frame in _frames(story, steps, cards)]
+        longest = max(len(row) for step in steps for row in step.after.rows)
+        rounds.append({"animals": cards.seen, "longestRow": longest})
+    return {"rounds": rounds, "frames": frames}
+
+
+def _frames(story: Story, steps: list[Step], cards: "_Cards") -> Iterator[Frame]:
+    names, first = story.narrator.names, steps[0]
+    yield cards.places(first.before) | {
+        "seat": first.seat,
+        "turn": 0,
+        "words": f"The cards were dealt for round {first.round_number}, "
+        f"with {names[first.seat]} to start.",
+        "halfCrowns": first.before.half_crowns,
+        "forfeited": sorted(first.before.forfeited),
+    }
+    for step in steps:
+        moved = cards.follow(step)
+        end, fault = step.after.end, step.fault
+        news = [fault and story.narrator.fault(fault.seat, fault.kind), step.round_end]
+        yield cards.places(step.after) | {
+            "seat": step.seat,
+            "turn": step.turn_number,
+            "words": f"{names[step.seat]} {step.deed}",
+            "news": " ".join(filter(None, [*news, step.game_end])),
+            "moved": moved,
+            "drawnFrom": deck_drawn_from(step.before, step.move),
+            "alliance": [cards.rows[step.seat][position] for position in step.alliance],
+            "halfCrowns": step.half_crowns,
+            "fullCrown": step.seat if end and end.crown is Crown.FULL else None,
+            "forfeited": sorted(step.after.forfeited),
+            "winners": end.game_winners if end else (),
+        }
+
+
+class _Cards:
+    """Where each card of one deal is. A test holds this to the rules' own table."""
+
+    def __init__(self, deal: Cards, seats: int) -> None:
+        self._deal = deal
+        half = len(two_decks(deal)[0])
+        self._decks = [list(range(half)), list(range(half, len(deal)))]
+        self._hand: list[int] = []
+        self.rows: list[list[int]] = [[] for _ in range(seats)]
+        self.seen: dict[int, Animal] = {}
+
+    def places(self, round: Round) -> Frame:
+        return {
+            "rows": [row.copy() for row in self.rows],
+            "hand": self._hand.copy(),
+            "decks": list(map(_known, self._decks, round.decks.both)),
+        }
+
+    def follow(self, step: Step) -> list[int]:
+        """Move the cards as the step did, and give those that it was about."""
+        move, own, moved = step.move, self.rows[step.seat], self._hand.copy()
+        self._hand.clear()
+        match move.kind:
+            case MoveKind.LEFT:
+                own[:0] = moved
+            case MoveKind.RIGHT:
+                own += moved
+            case MoveKind.RETURN:
+                self._decks[move.deck][:0] = moved
+            case MoveKind.EAT:
+                moved = [self.rows[move.seat].pop(move.position)]
+                self._decks[move.deck] += moved
+            case MoveKind.MOVE:
+                moved = [self.rows[move.seat].pop(move.position)]
+                self.rows[move.seat].insert(move.to, *moved)
+            case MoveKind.SWAP:
+                other, monkey = self.rows[move.seat], step.before.played_at
+                assert monkey is not None
+                moved = [own[monkey], other[move.position]]
+                other[move.position], own[monkey] = moved
+            case MoveKind.DISCARD | MoveKind.FORFEIT:
+                if step.before.phase is Phase.DISCARD:
+                    moved = [card for card in own if self._deal[card] == Animal.CHAMELEON]
+                    own[:] = [card for card in own if card not in moved]
+                self._decks[move.deck if move.kind is MoveKind.DISCARD else 0] += moved
+        self._cut_if_one_is_empty()
+        if (source := deck_drawn_from(step.before, move)) is not None:
+            self._hand.append(card := self._decks[source].pop(0))
+            self.seen[card] = self._deal[card]
+            self._cut_if_one_is_empty()
+        return moved + self._hand
+
+    def _cut_if_one_is_empty(self) -> None:
+        empty, other = sorted(self._decks, key=len)
+        if not empty:
+            half = (len(other) + 1) // 2
+            other[:], empty[:] = other[:half], other[half:]
+
+
+def _known(cards: list[int], deck: Deck) -> Frame:
+    """With no unseen card between them, the known ones are all on top."""
+    on_top = len(deck.on_top) if deck.unseen else len(cards)
+    return {
+        "top": cards[:on_top],
+        "unseen": len(deck.unseen),
+        "under": cards[on_top + len(deck.unseen) :],
+    }
