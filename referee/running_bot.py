@@ -68,10 +68,10 @@ class RunningBot:
     def usage(self) -> Usage | None:
         return None if self._stopped else self._process.usage()
 
-    def greet(self) -> None:
+    def greet(self) -> Hello | None:
         """Wait for the Hello. A failure is kept for the first game that needs this bot."""
         if self._hello or self._breakdown:
-            return
+            return self._hello
         self._meter.read()
         stopwatch, seconds = Stopwatch(self._meter), self._limits.start_seconds
         try:
@@ -80,11 +80,12 @@ class RunningBot:
                 request = self._receive(stopwatch, seconds, "it was not ready within {:.3g} s")
             self._check(request.hello)
         except BreakdownError:
-            return
+            return None
         self._hello = request.hello
         self._meter.forgive()
         self._start_up_output = self._process.take_output()
         self._stream.send(PlayResponse(welcome=self._welcome))
+        return self._hello
 
     def ask(self, seats: Sequence[Seat]) -> Iterator[Answer]:
         """Give an answer for each seat in turn, or raise `BreakdownError`."""
