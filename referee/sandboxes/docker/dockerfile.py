@@ -13,10 +13,12 @@ _VARIABLE_TAG = re.compile(r":[^:/]*\$[^/]*$")
 def check_sources(dockerfile: str) -> None:
     """Docker takes even one digit of an image's id for the image, so ids are easy to guess."""
     stages: set[str] = set()
+    unfinished: list[str] = []  # Within a stage, its own name still means an image.
     for keyword, *words in _instructions(dockerfile):
         if keyword == "from" and (named := [word for word in words if not word.startswith("--")]):
+            stages.update(unfinished)
             _check_source(named[0], stages)
-            stages.update(named[2:3])
+            unfinished = named[2:3]
         elif keyword in ("copy", "onbuild"):
             for word in words:
                 flag, _, source = re.sub(r"""["'\\]""", "", word).partition("=")
@@ -28,6 +30,9 @@ def _instructions(dockerfile: str) -> list[list[str]]:
     text = dockerfile.removeprefix("\ufeff").lower()
     if re.search(r"^\s*#\s*escape\s*=\s*`", text, re.MULTILINE):
         raise BuildError("Its Dockerfile sets `escape`, which the arena does not support.")
+    if re.search(r"[\x1c-\x1f]|\\\\[ \t\r]*$", text, re.MULTILINE):
+        # Versions of Docker differ on where such a line ends.
+        raise BuildError("Its Dockerfile has a control character, or two \\ at the end of a line.")
     lines = [line for line in text.split("\n") if line.strip() and line.strip()[0] != "#"]
     joined = re.sub(r"\\[ \t]*\r*\n", "", "\n".join(lines))
     return [words for line in joined.split("\n") if (words := line.split())]

@@ -145,6 +145,8 @@ def test_published_images_and_earlier_stages_may_be_built_on(text):
         "ARG X=3f\nFROM $X",
         "FROM sha256:$X",
         "FROM 3f AS 3f",
+        "FROM gcc AS a\nCOPY --from=a /bot /",
+        "FROM gcc\nRUN echo \\\\\nFROM 3f",
         "FR\\\n# comment\nOM \\ \r\n 3f",
         "FROM gcc\nCOPY --fr'om'=3f /bot /",
         "FROM gcc\nONBUILD COPY --from=3f /bot /",

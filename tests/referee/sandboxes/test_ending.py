@@ -6,6 +6,7 @@ import secrets
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 import psutil
@@ -112,3 +113,19 @@ def test_a_killed_warden_is_no_fault_of_the_bot(bench_for, variant):
         wait_until(bot.poll)
     wait_until(lambda: not processes_named(mark), seconds=10)
     assert leftovers(bench.sandbox, os.getpid()) == []
+
+
+def test_bots_come_and_go_without_leaking_files_or_threads(bench):
+    def held():
+        return psutil.Process().num_fds(), threading.active_count()
+
+    def come_and_go():
+        bot = bench.start("dial().recv(1)")
+        with bench.referee.accept()[0]:
+            bot.stop()
+
+    come_and_go()
+    files, threads = held()
+    for _ in range(8):
+        come_and_go()
+    wait_until(lambda: held()[0] < files + 4 and held()[1] <= threads, seconds=5)

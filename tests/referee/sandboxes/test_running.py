@@ -99,7 +99,7 @@ def test_a_bot_may_be_its_own_program_or_one_from_the_users_path(bench_for, vari
     for word in ("engine", "./engine"):
         program = bench.program((word, "a b"), {"engine": script})
         for folder in (tools, program.folder):
-            (folder / "engine").chmod(0o555)
+            (folder / "engine").chmod(0o755)
         bot = bench.launch(program)
         assert (wait_until(bot.poll).reason, bot.take_output()) == ("exited with status 0", "a b\n")
 
