@@ -42,6 +42,8 @@ class Bot(Identified, table=True):
     current_version: int
     """The number of the version that plays when none is named."""
     retired: bool = False
+    source: str | None = None
+    """The path on this machine from which it was last entered, if it came from one."""
 
 
 class Version(Identified, table=True):
@@ -73,6 +75,8 @@ class Tournament(Identified, table=True):
     limits: dict[str, Any] = Field(sa_type=JSON)
     sandbox: str
     rated: bool
+    left_out: list[dict[str, str]] = Field(default_factory=list, sa_type=JSON)
+    """The submissions that could not be entered, each with its `path` and the `reason`."""
     planned: int
     """Games in the schedule. A withdrawal leaves some of them unplayed."""
     reached: int = 0
@@ -149,7 +153,7 @@ class Ranking(Identified, table=True):
     mode: str
     tournament_id: int | None = Field(default=None, foreign_key="tournament.id", unique=True)
     games: int
-    anchor: str | None
+    anchor_id: int | None = Field(foreign_key="entrant.id")
     revision: int = Field(sa_type=BigInteger)
     fitted_at: datetime = Field(default_factory=now, sa_type=Moment)
 
@@ -170,3 +174,5 @@ class Rating(SQLModel, table=True):
     bound: str | None
     group: int | None
     tier: int | None
+    better_than_next: float | None
+    better_than_previous_version: float | None

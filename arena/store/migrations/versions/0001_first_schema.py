@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("current_version", sa.Integer(), nullable=False),
         sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column("source", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_bot"),
         sa.UniqueConstraint("name", name="uq_bot_name"),
     )
@@ -27,6 +28,7 @@ def upgrade() -> None:
         sa.Column("limits", sa.JSON(), nullable=False),
         sa.Column("sandbox", sa.String(), nullable=False),
         sa.Column("rated", sa.Boolean(), nullable=False),
+        sa.Column("left_out", sa.JSON(), nullable=False),
         sa.Column("planned", sa.Integer(), nullable=False),
         sa.Column("reached", sa.Integer(), nullable=False),
         sa.Column("games", sa.Integer(), nullable=False),
@@ -48,21 +50,6 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["tournament_id"], ["tournament.id"], name="fk_game_tournament_id"),
         sa.PrimaryKeyConstraint("id", name="pk_game"),
         sa.UniqueConstraint("tournament_id", "number", name="uq_game_tournament_id_number"),
-    )
-    op.create_table(
-        "ranking",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("mode", sa.String(), nullable=False),
-        sa.Column("tournament_id", sa.Integer(), nullable=True),
-        sa.Column("games", sa.Integer(), nullable=False),
-        sa.Column("anchor", sa.String(), nullable=True),
-        sa.Column("revision", sa.BigInteger(), nullable=False),
-        sa.Column("fitted_at", sa.DateTime(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["tournament_id"], ["tournament.id"], name="fk_ranking_tournament_id"
-        ),
-        sa.PrimaryKeyConstraint("id", name="pk_ranking"),
-        sa.UniqueConstraint("tournament_id", name="uq_ranking_tournament_id"),
     )
     op.create_table(
         "version",
@@ -124,27 +111,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("tournament_id", "entrant_id", name="pk_entry"),
     )
     op.create_table(
-        "rating",
-        sa.Column("ranking_id", sa.Integer(), nullable=False),
-        sa.Column("place", sa.Integer(), nullable=False),
-        sa.Column("entrant_id", sa.Integer(), nullable=False),
-        sa.Column("elo", sa.Float(), nullable=True),
-        sa.Column("low", sa.Float(), nullable=True),
-        sa.Column("high", sa.Float(), nullable=True),
-        sa.Column("status", sa.String(), nullable=False),
+        "ranking",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("mode", sa.String(), nullable=False),
+        sa.Column("tournament_id", sa.Integer(), nullable=True),
         sa.Column("games", sa.Integer(), nullable=False),
-        sa.Column("wins", sa.Integer(), nullable=False),
-        sa.Column("draws", sa.Integer(), nullable=False),
-        sa.Column("faults", sa.Integer(), nullable=False),
-        sa.Column("rated_games", sa.Integer(), nullable=False),
-        sa.Column("bound", sa.String(), nullable=True),
-        sa.Column("group", sa.Integer(), nullable=True),
-        sa.Column("tier", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(["entrant_id"], ["entrant.id"], name="fk_rating_entrant_id"),
+        sa.Column("anchor_id", sa.Integer(), nullable=True),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("fitted_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["anchor_id"], ["entrant.id"], name="fk_ranking_anchor_id"),
         sa.ForeignKeyConstraint(
-            ["ranking_id"], ["ranking.id"], name="fk_rating_ranking_id", ondelete="CASCADE"
+            ["tournament_id"], ["tournament.id"], name="fk_ranking_tournament_id"
         ),
-        sa.PrimaryKeyConstraint("ranking_id", "place", name="pk_rating"),
+        sa.PrimaryKeyConstraint("id", name="pk_ranking"),
+        sa.UniqueConstraint("tournament_id", name="uq_ranking_tournament_id"),
     )
     op.create_table(
         "seat",
@@ -164,3 +144,28 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("ix_seat_entrant_id", "seat", ["entrant_id"], unique=False)
+    op.create_table(
+        "rating",
+        sa.Column("ranking_id", sa.Integer(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("entrant_id", sa.Integer(), nullable=False),
+        sa.Column("elo", sa.Float(), nullable=True),
+        sa.Column("low", sa.Float(), nullable=True),
+        sa.Column("high", sa.Float(), nullable=True),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.Column("wins", sa.Integer(), nullable=False),
+        sa.Column("draws", sa.Integer(), nullable=False),
+        sa.Column("faults", sa.Integer(), nullable=False),
+        sa.Column("rated_games", sa.Integer(), nullable=False),
+        sa.Column("bound", sa.String(), nullable=True),
+        sa.Column("group", sa.Integer(), nullable=True),
+        sa.Column("tier", sa.Integer(), nullable=True),
+        sa.Column("better_than_next", sa.Float(), nullable=True),
+        sa.Column("better_than_previous_version", sa.Float(), nullable=True),
+        sa.ForeignKeyConstraint(["entrant_id"], ["entrant.id"], name="fk_rating_entrant_id"),
+        sa.ForeignKeyConstraint(
+            ["ranking_id"], ["ranking.id"], name="fk_rating_ranking_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("ranking_id", "place", name="pk_rating"),
+    )
