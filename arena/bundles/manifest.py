@@ -4,12 +4,11 @@ import math
 import posixpath
 import re
 import shlex
-import tomllib
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from arena.bundles.entry import Entry
+from arena.bundles.toml_file import TomlFile
 from arena.errors import InputError
 from arena.text import composed, did_you_mean, shown
 
@@ -103,25 +102,14 @@ def read_manifest(file: Entry | None, paths: Container[str]) -> Manifest:
     return manifest
 
 
-class _ManifestFile:
+class _ManifestFile(TomlFile):
     def __init__(self, file: Entry, paths: Container[str]) -> None:
-        self._file, self._paths = file, paths
-        text = file.settings()
-        self._lines = text.split("\n")
-        try:
-            self._table = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise self._bad_toml(error) from None
+        super().__init__(file)
+        self._paths = paths
 
     def read(self) -> Manifest:
-        for key in self._table:
-            if key not in _KEYS:
-                raise self._mistake(
-                    f"unknown key `{shown(key)}`.{did_you_mean(key, _KEYS)} "
-                    "The keys are name, command, build, dockerfile and [params].",
-                    key,
-                )
-        name, dockerfile = self._text("name"), self._text("dockerfile")
+        self.check_keys(_KEYS, "The keys are name, command, build, dockerfile and [params].")
+        name, dockerfile = self.text("name"), self.text("dockerfile")
         command, build = self._arguments("command"), self._arguments("build")
         if dockerfile:
             dockerfile = self._own_file(dockerfile.replace("\\", "/"), "dockerfile")
@@ -130,16 +118,10 @@ class _ManifestFile:
             self._own_file(first[0], "build" if build else "command")
         return Manifest(name, command, build, dockerfile, self._params())
 
-    def _text(self, key: str) -> str | None:
-        value = self._table.get(key)
-        if value is not None and not (isinstance(value, str) and value.strip()):
-            raise self._mistake(f"`{key}` must be text in quotes, and not empty.", key)
-        return value and composed(value)
-
     def _arguments(self, key: str) -> tuple[str, ...]:
-        if key not in self._table:
+        if key not in self.table:
             return ()
-        value = self._table[key]
+        value = self.table[key]
         words = self._split(value, key) if isinstance(value, str) else value
         if not (
             isinstance(words, list)
@@ -147,20 +129,20 @@ class _ManifestFile:
             and words
             and words[0]
         ):
-            raise self._mistake(
+            raise self.mistake(
                 f'`{key}` must be a command, such as "node bot.js" or ["node", "bot.js"].', key
             )
         return tuple(map(composed, words))
 
     def _split(self, command: str, key: str) -> list[str]:
         if re.search(r"\\\w", command):
-            raise self._mistake(f"write / between folders, or give `{key}` as a list.", key)
+            raise self.mistake(f"write / between folders, or give `{key}` as a list.", key)
         try:
             words = shlex.split(command)
         except ValueError as error:
-            raise self._mistake(f"`{key}` cannot be split into words: {error}.", key) from None
+            raise self.mistake(f"`{key}` cannot be split into words: {error}.", key) from None
         if any(map(_SHELL_OPERATOR.fullmatch, words)) or re.match(r"\s*\w+=", command):
-            raise self._mistake(
+            raise self.mistake(
                 f'`{key}` runs without a shell. For one, write {key} = ["sh", "-c", "..."].', key
             )
         return words
@@ -168,51 +150,20 @@ class _ManifestFile:
     def _own_file(self, path: str, key: str) -> str:
         path = posixpath.normpath(path)
         if path not in self._paths:
-            raise self._mistake(f"{shown(path)} is not among the bot's files.", key)
+            raise self.mistake(f"{shown(path)} is not among the bot's files.", key)
         return path
 
     def _params(self) -> dict[str, Param]:
-        params = self._table.get("params", {})
+        params = self.table.get("params", {})
         if not isinstance(params, dict):
-            raise self._mistake("write [params] on a line, and `depth = 3` below it.", "params")
+            raise self.mistake("write [params] on a line, and `depth = 3` below it.", "params")
         for key, value in params.items():
             if key in ("command", "build", "dockerfile"):
-                raise self._mistake(f"move `{key}` above [params].", "params", key)
+                raise self.mistake(f"move `{key}` above [params].", "params", key)
             if not re.fullmatch(r"[\w-]+", key):
                 reason = "a parameter's name may have letters, digits, _ and - only."
-                raise self._mistake(reason, "params", key)
+                raise self.mistake(reason, "params", key)
             if not _is_param(value):
                 expected = _EXPECTED.get(type(value), "a number, text in quotes, true or false")
-                raise self._mistake(f"`{key}` must be {expected}.", "params", key)
+                raise self.mistake(f"`{key}` must be {expected}.", "params", key)
         return params
-
-    def _bad_toml(self, error: Exception) -> InputError:
-        if isinstance(error, RecursionError):
-            return self._file.mistake(None, "this is nested too deeply.")
-        reason, _, position = str(error).partition(" (at ")
-        found = re.match(r"line (\d+)", position)
-        number = int(found[1]) if found else len("\n".join(self._lines).rstrip().split("\n"))
-        line = self._lines[number - 1]
-        cure = ""
-        if re.search("[\u2018\u2019\u201c\u201d]", line):
-            cure = ' Use straight quotes: ".'
-        elif "\xa0" in line:
-            cure = " Replace the no-break space with an ordinary one."
-        elif reason == "Invalid value":
-            cure = " Text goes in quotes, and true and false in lower case."
-        return self._file.mistake(number, f"not valid TOML: {shown(reason)}.{cure}", line)
-
-    def _mistake(self, reason: str, *keys: str) -> InputError:
-        """tomllib keeps no positions: a key is on the last line that has not yet seen it set."""
-        mention = re.compile(rf"""^(?!\s*#).*?(?<![\w-]){re.escape(keys[-1])}["']?\s*[=.\]]""")
-        candidates = [index for index, line in enumerate(self._lines) if mention.match(line)]
-        for index in reversed(candidates[:20]):
-            try:
-                table: Any = tomllib.loads("\n".join(self._lines[:index]))
-            except ValueError:
-                continue
-            for key in keys[:-1]:
-                table = table.get(key, {})
-            if keys[-1] not in table:
-                return self._file.mistake(index + 1, reason, self._lines[index])
-        return self._file.mistake(None, reason)
