@@ -21,8 +21,11 @@ _SDK_FILES = (
     "arena/__init__.py",
     "arena/sdk/*.py",
     "referee/__init__.py",
+    "referee/limits.py",
     "referee/rules/*.py",
+    "referee/seeds.py",
     "referee/v1/*.py",
+    "referee/views.py",
     "referee/wire.py",
 )
 

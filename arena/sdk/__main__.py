@@ -64,7 +64,14 @@ def _play(bot: LoadedBot, channel: grpc.Channel, token: str) -> None:
         finished.set()
 
 
+def _pass_breakpoint(*_: object, **__: object) -> None:
+    """Nobody is at the keyboard, and a forgotten breakpoint should not cost a game."""
+    print("breakpoint() is passed over in a match. It stops in `arena bot debug`.")
+    sys.breakpointhook = lambda *_, **__: None
+
+
 def main() -> None:
+    sys.breakpointhook = _pass_breakpoint
     token = os.environ[TOKEN_VARIABLE]
     channel = grpc.insecure_channel(os.environ[ADDRESS_VARIABLE], [("grpc.enable_http_proxy", 0)])
     try:

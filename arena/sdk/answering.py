@@ -1,6 +1,5 @@
 """Turns decisions into answers: calls the bot, and keeps its prints and its exceptions."""
 
-import copy
 import io
 import json
 import os
@@ -8,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from types import MappingProxyType
+from types import MappingProxyType, TracebackType
 from typing import Any, TextIO
 
 from arena.sdk.loading import LoadedBot
@@ -32,15 +31,15 @@ class Answerer:
         sys.stderr = _Tee(sys.stderr, self._printed)
 
     def answer(self, decisions: Sequence[Decision]) -> Iterator[Answer]:
-        views = [View(decision, self._params, self._move_time) for decision in decisions]
-        if (moves := self._choose_together(views)) is not None:
+        if (moves := self._choose_together(decisions)) is not None:
             for decision, move in zip(decisions, moves, strict=True):
-                yield self._with_log(Answer(decision_id=decision.id, move=_notation(move)))
+                yield self._with_log(Answer(decision_id=decision.id, move=move))
             return
         choose = self._bot.choose
-        for decision, view in zip(decisions, views, strict=True):
+        for decision in decisions:
+            view = View(decision, self._params, self._move_time)
             try:
-                answer = Answer(decision_id=decision.id, move=_notation(choose(view)))
+                answer = Answer(decision_id=decision.id, move=notation(choose(view)))
             except (Exception, SystemExit) as error:
                 failure = Failure(
                     description=describe_exception(error),
@@ -49,16 +48,18 @@ class Answerer:
                 answer = Answer(decision_id=decision.id, failure=failure)
             yield self._with_log(answer)
 
-    def _choose_together(self, views: list[View]) -> list[object] | None:
+    def _choose_together(self, decisions: Sequence[Decision]) -> list[str] | None:
         """None if each must be asked singly, so that one bad view costs one game."""
-        if not self._bot.choose_batch:
+        if not self._bot.takes_batches or len(decisions) == 1:
             return None
+        views = [View(decision, self._params, self._move_time) for decision in decisions]
         try:
-            # Views of its own: a failed attempt must not have used up the others' `rng`.
-            moves = list(self._bot.choose_batch([copy.copy(view) for view in views]))
-        except (Exception, SystemExit):
+            return list(map(notation, self._bot.choose_batch(views)))
+        except (Exception, SystemExit) as error:
+            # If only batches fail, the bot has no fault, and this is all that its author sees.
+            print(f"choose_batch failed on {len(views)} views, and is now given each alone:")
+            print(describe_exception(error))
             return None
-        return moves if len(moves) == len(views) else None
 
     def _with_log(self, answer: Answer) -> Answer:
         if self._printed.tell():
@@ -70,15 +71,19 @@ class Answerer:
 
 def describe_exception(error: BaseException) -> str:
     """The traceback from the bot's own code on, with its files named as its author knows them."""
-    frame = error.__traceback__
-    while frame and frame.tb_frame.f_code.co_filename.startswith((_SDK_FOLDER, "<frozen")):
-        frame = frame.tb_next
-    text = "".join(traceback.format_exception(type(error), error, frame))
+    text = "".join(traceback.format_exception(type(error), error, own_frames(error)))
     text = text.replace(f'File "{Path.cwd()}{os.sep}', 'File "')
     return _sendable(text[-_FAILURE_CHARACTERS:].rstrip())
 
 
-def _notation(move: object) -> str:
+def own_frames(error: BaseException) -> TracebackType | None:
+    frame = error.__traceback__
+    while frame and frame.tb_frame.f_code.co_filename.startswith((_SDK_FOLDER, "<frozen")):
+        frame = frame.tb_next
+    return frame
+
+
+def notation(move: object) -> str:
     """Whatever a bot returns, the referee gets text, and says if it is no legal move."""
     if type(move) is Move:
         return move

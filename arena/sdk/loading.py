@@ -2,11 +2,11 @@
 
 import importlib.util
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
+from arena.sdk.own_modules import make_importable
 from arena.sdk.view import View
 from referee.rules import Phase
 
@@ -18,52 +18,54 @@ class NotABotError(Exception):
 
 
 class LoadedBot:
-    """A module with `choose(view)`, `choose_batch(views)` or a class `Bot`."""
+    """A module's `choose_batch(views)`, or else its `choose(view)`, or else its class `Bot`."""
 
-    def __init__(self, module: ModuleType) -> None:
-        self.choose_batch: Callable[[Sequence[View]], Sequence[object]] | None
-        self.choose_batch = getattr(module, "choose_batch", None)
-        self._class = getattr(module, "Bot", None)
+    def __init__(self, module: Any) -> None:
+        self._module = module
         self._instances: dict[tuple[str, int], Any] = {}
-        self.choose: Callable[[View], object]
+        self.takes_batches = hasattr(module, "choose_batch")
         self.wants_game_over = False
-        if hasattr(module, "choose"):
+        self.choose: Callable[[View], object]
+        if self.takes_batches:
+            self.choose = lambda view: self.choose_batch([view])[0]
+        elif hasattr(module, "choose"):
             self.choose = module.choose
-        elif self.choose_batch:
-            self.choose = lambda view: module.choose_batch([view])[0]
-        elif hasattr(self._class, "choose"):
+        elif hasattr(getattr(module, "Bot", None), "choose"):
             self.choose, self.wants_game_over = self._ask_instance, True
         else:
             raise NotABotError(
-                f"{ENTRY_FILE} must define choose(view), choose_batch(views), "
+                "a bot must define choose(view), choose_batch(views), "
                 "or a class Bot with a method choose(self, view)"
             )
+
+    def choose_batch(self, views: Sequence[View]) -> list[object]:
+        returned = self._module.choose_batch(list(views))
+        if isinstance(returned, str) or not isinstance(returned, Iterable):
+            raise TypeError(f"choose_batch must return a list of moves, not {returned!r:.80}")
+        if len(moves := list(returned)) != len(views):
+            raise ValueError(
+                f"choose_batch must return one move for each view: {len(views)}, not {len(moves)}"
+            )
+        return moves
 
     def _ask_instance(self, view: View) -> object:
         """Each seat of each game has an instance of its own."""
         key = (view.game_id, view.seat)
-        if (bot := self._instances.get(key)) is None:
-            assert self._class
-            bot = self._instances[key] = self._class()
+        if (bot := self._instances.pop(key, None)) is None:
+            bot = self._module.Bot()
             if hasattr(bot, "on_game_start"):
                 bot.on_game_start(view)
         if view.phase is not Phase.OVER:
+            self._instances[key] = bot
             return bot.choose(view)
-        del self._instances[key]
         if hasattr(bot, "on_game_over"):
             bot.on_game_over(view)
         return ""
 
 
 def load_bot(folder: Path) -> LoadedBot:
-    """Import a folder's bot.py as `python bot.py` would: its own modules come first."""
     folder = folder.resolve()
-    own_modules = {path.stem for path in folder.glob("*.py")}
-    own_modules |= {path.parent.name for path in folder.glob("*/__init__.py")}
-    # We hold on to what we have imported, so the bot can have those names for itself.
-    for name in own_modules - {"__main__", *sys.builtin_module_names}:
-        sys.modules.pop(name, None)
-    sys.path.insert(0, str(folder))
+    make_importable(folder)
     spec = importlib.util.spec_from_file_location("bot", folder / ENTRY_FILE)
     assert spec and spec.loader
     module = sys.modules["bot"] = importlib.util.module_from_spec(spec)
