@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from arena.errors import ArenaError, InputError
-from cli import bot, doctor, games, leaderboard, play, rules, tournament
+from cli import bot, debugging, doctor, games, leaderboard, play, rules, tournament
 
 EXIT_FAILED, EXIT_WRONG_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
@@ -38,8 +38,12 @@ tournaments.command("show")(tournament.show)
 tournaments.command("list")(tournament.list_all)
 
 app.add_typer(bots := _group("Write, check and submit bots."), name="bot")
+bots.command("check")(bot.check)
+bots.command("debug")(debugging.debug)
+bots.command("logs")(debugging.logs)
 bots.command("submit")(bot.submit)
 bots.command("list")(bot.list_all)
+bots.command("retire")(bot.retire)
 
 app.add_typer(played := _group("Look at games that were played."), name="games")
 played.command("list")(games.list_all)

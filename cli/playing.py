@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
+from typer.main import get_current_context  # type: ignore[attr-defined]
+
 from arena.errors import ArenaError
+from arena.sources import remember_source
 from arena.store import Store
 from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of, withdrawn_from
 from arena.summaries import Summary
 from arena.tournaments import play_tournament
+from cli.debugging import debug_command
 from cli.progress import games_progress
 from cli.standings import print_standings
 from cli.terminal import command_line, counted, indented, notice, say
@@ -19,6 +23,7 @@ from referee.withdrawals import RULE
 def play_to_the_end(
     store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | None
 ) -> None:
+    _remember_sources(store, tournament)
     go_on = f"To go on: {command_line('tournament', 'resume', tournament.name)}"
     try:
         _play(store, tournament, sandbox, jobs)
@@ -30,8 +35,16 @@ def play_to_the_end(
         raise
 
 
+def _remember_sources(store: Store, tournament: Tournament) -> None:
+    """So that a fault's command can name the files that its author edits."""
+    typed = get_current_context().params.get("bots") or ()
+    for entrant, bot in zip(entrants_of(store, tournament), typed, strict=False):
+        remember_source(store, entrant.name, bot)
+
+
 def _play(store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | None) -> None:
-    bots = {bot.id: bot.label for bot in entrants_of(store, tournament)}
+    entrants = {bot.id: bot for bot in entrants_of(store, tournament)}
+    bots = {id: bot.label for id, bot in entrants.items()}
     left = counted(tournament.planned - tournament.reached, "game")
     notice(f"Playing {tournament.name}: {left} of {tournament.mode} among {len(bots)} bots.", "dim")
     told_of_faults: set[tuple[int, str]] = set()
@@ -45,6 +58,8 @@ def _play(store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | No
                     told_of_faults.add(first)
                     game = f"{tournament.name}/{record.number}"
                     notice(f"{bots[first[0]]} has a fault in {game}: {fault.kind}.", "yellow")
+                    command = debug_command(store, entrants[first[0]], game, fault.seat)
+                    notice(f"To debug: {command}", "dim")
         for bot in sorted(withdrawn - told_withdrawn):
             told_withdrawn.add(bot)
             notice(f"{bots[bot]} is withdrawn, for {RULE}.", "yellow")
@@ -57,7 +72,9 @@ def print_summary(summary: Summary) -> None:
     tournament = summary.tournament
     for game, fault in summary.first_faults:
         say(f"First {fault.kind} of {game.bots[fault.seat].label}, in {game.id}:", "yellow")
-        say(indented(fault.evidence) + "\n")
+        say(indented(fault.evidence))
+        with Store() as store:
+            say(f"To debug: {debug_command(store, game.bots[fault.seat], game.id, fault.seat)}\n")
     games = counted(tournament.games, "game")
     say(f"{tournament.name}: {tournament.mode}, {games} in {tournament.seconds:.1f} s\n", "bold")
     print_standings(summary.standings)

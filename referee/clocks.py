@@ -69,6 +69,11 @@ class Stopwatch:
             return 0.0
         return max(self._own_seconds() - TRANSIT_SECONDS - seconds, 0.0)
 
+    @property
+    def charged(self) -> float:
+        """The bot's own time. A short wait is not worth the reading that would tell it apart."""
+        return self.wall if self.wall <= TRANSIT_SECONDS else self._own_seconds()
+
     def expired(self, seconds: float) -> bool:
         return self.wall > WALL_CAP_FACTOR * seconds + WALL_CAP_SECONDS or self.beyond(seconds) > 0
 

@@ -75,6 +75,8 @@ class Seat:
         """What its next decision may take: the time per move, and what is left of the reserve."""
         self.answers = 0
         self.seconds = 0.0
+        self.slowest = 0.0
+        """The most that its clock was charged for one answer."""
         self._seed = seed
         self._log = b""
         self._log_bytes = limits.log_bytes

@@ -11,6 +11,7 @@ from arena.errors import InputError
 from arena.names import entrant_label
 from arena.store.database import Store
 from arena.store.tables import Bot, Entrant, Version
+from arena.text import shown
 
 
 class BotVersion(NamedTuple):
@@ -73,6 +74,28 @@ def add_version(session: Session, name: str, digest: str) -> tuple[BotVersion, b
     bot.current_version, bot.retired = version.number, False
     session.add(version)
     return _bot_version(bot, version), not known
+
+
+def set_retired(store: Store, name: str) -> None:
+    with store.writing() as session:
+        session.exec(select(Bot).where(Bot.name == name)).one().retired = True
+
+
+def set_source(store: Store, name: str, path: str) -> None:
+    with store.writing() as session:
+        session.exec(select(Bot).where(Bot.name == name)).one().source = path
+
+
+def source_of(store: Store, name: str) -> str | None:
+    with store.reading() as session:
+        return session.exec(select(Bot.source).where(Bot.name == name)).first()
+
+
+def name_at(store: Store, path: str) -> str | None:
+    """Of the newest bot that was entered from this path."""
+    query = select(Bot.name).where(Bot.source == shown(path, len(path)))
+    with store.reading() as session:
+        return session.exec(query.order_by(col(Bot.id).desc())).first()
 
 
 def add_entrant(session: Session, name: str, digest: str, overrides: Mapping[str, str]) -> int:

@@ -1,0 +1,148 @@
+"""Plays a check's tables, and keeps account of the bot under test.
+
+It uses a tournament's own players and clocks. Unlike a tournament it can stop between any two
+messages, and it learns from games that are left unfinished.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from random import Random
+from time import monotonic
+
+from arena.checks.drills import kind_of
+from arena.checks.report import Finding, Report
+from arena.scenes import scene_of_fault
+from referee.player import Player
+from referee.records import Fault
+from referee.rules import Mode
+from referee.table import Seat, Table
+
+TESTED, CHANCE = 0, -1
+"""In a lineup: the bot under test, and random moves that need no process."""
+
+_MOST_FINDINGS = 5
+_LOG_CHARACTERS = 100_000
+_MEMORY_SECONDS = 0.05
+
+
+class Bench:
+    def __init__(self, report: Report, player: Player) -> None:
+        self.report = report
+        self.player = player
+        self.met: set[tuple[Mode, str]] = set()
+        """The modes and kinds of decision that the bot has been asked."""
+        self._asked: dict[Seat, str] = {}
+        self._joined_at: dict[Seat, int] = {}
+        self._findings: dict[tuple[str, str], Finding] = {}
+        self._thinking = 0.0
+        self._logged = 0
+        self._weighed_at = 0.0
+        self._rng = Random(report.seed)
+
+    def ask(self, table: Table) -> bytes | None:
+        """One decision of a game that others have played so far: its event, or None for a fault."""
+        seat, made = table.seats[table.game.turn], len(table.events)
+        self._joined_at[seat] = made
+        self._seat(self.player, seat)
+        self._decide(self.player)
+        answer = None if table.faults else table.events[made]
+        kind = self._asked[seat]
+        if self._wants_game_over(self.player) and not table.faults:
+            # Its memory of this game must be let go, and that takes an end.
+            while not table.game.over:
+                table.forfeit()
+            self._seat(self.player, seat)
+            self._decide(self.player)
+        self._close(table, [seat], f"decision ({kind})")
+        return answer
+
+    def play(self, tables: Sequence[Table], rivals: Mapping[int, Player], deadline: float) -> bool:
+        """Whether all were finished in time. A question that was put is always waited for."""
+        players = {TESTED: self.player, **rivals}
+        for table in tables:
+            self._pass_on(table, players)
+        while monotonic() < deadline:
+            player = max(players.values(), key=lambda player: len(player.waiting))
+            if not player.waiting:
+                break
+            told = {seat for seat in player.waiting if seat.table.game.over}
+            for seat in self._decide(player):
+                if seat not in told:
+                    self._pass_on(seat.table, players)
+        for table in tables:
+            lineup = table.order.lineup
+            ours = [seat for seat in table.seats if lineup[seat.number] == TESTED]
+            self._close(table, ours, "game")
+        for player in players.values():
+            player.waiting.clear()
+        return all(table.game.over for table in tables)
+
+    def weigh(self) -> None:
+        usage = self.player.process and self.player.process.usage()
+        if peak := getattr(usage, "peak_memory", None):
+            megabytes = round(peak / 2**20, 1)
+            self.report.peak_memory_mb = max(self.report.peak_memory_mb or 0, megabytes)
+        self._weighed_at = monotonic()
+
+    def _pass_on(self, table: Table, players: Mapping[int, Player]) -> None:
+        game, lineup = table.game, table.order.lineup
+        while not game.over and lineup[game.turn] == CHANCE:
+            table.play(self._rng.choice(game.legal_moves))
+        if not game.over:
+            self._seat(players[lineup[game.turn]], table.seats[game.turn])
+            return
+        for seat, bot in zip(table.seats, lineup, strict=True):
+            if bot != CHANCE and self._wants_game_over(players[bot]):
+                self._seat(players[bot], seat)
+
+    def _seat(self, player: Player, seat: Seat) -> None:
+        player.waiting.append(seat)
+        if player is self.player and all(fault.seat != seat.number for fault in seat.table.faults):
+            self._asked[seat] = kind_of(seat.table.game.round)
+
+    def _decide(self, player: Player) -> list[Seat]:
+        settled = player.decide()
+        if player is self.player:
+            self.met.update((seat.table.game.mode, self._asked[seat]) for seat in settled)
+            if monotonic() - self._weighed_at > _MEMORY_SECONDS:
+                self.weigh()
+        return settled
+
+    @staticmethod
+    def _wants_game_over(player: Player) -> bool:
+        return player.process is not None and player.process.wants_game_over
+
+    def _close(self, table: Table, seats: Sequence[Seat], what: str) -> None:
+        report = self.report
+        for seat in seats:
+            self.player.leave(seat)
+            if seat.answers:
+                report.decisions += seat.answers
+                self._thinking += seat.seconds
+                report.worst_seconds = max(report.worst_seconds or 0, seat.slowest)
+                # Only the worst is cleared of the waits for a core on a busy machine.
+                report.mean_seconds = min(self._thinking / report.decisions, report.worst_seconds)
+            if fault := next((fault for fault in table.faults if fault.seat == seat.number), None):
+                self._note(seat, fault)
+            if (log := seat.record().log) and self._logged < _LOG_CHARACTERS:
+                self._logged += len(log)
+                report.logs.append({"game": f"a {table.game.mode} {what}", "text": log})
+
+    def _note(self, seat: Seat, fault: Fault) -> None:
+        """Faults are alike if they are of one kind and were raised at one place."""
+        places = re.findall(r'(?m)^  File ".*', fault.evidence)
+        key = (fault.kind, places[-1] if places else "")
+        if known := self._findings.get(key):
+            known.count += 1
+        elif len(self._findings) < _MOST_FINDINGS:
+            table, joined_at = seat.table, self._joined_at.get(seat, 0)
+            finding = self._findings[key] = Finding(
+                id=f"check:{len(self._findings) + 1}",
+                kind=fault.kind.value,
+                evidence=fault.evidence,
+                decision=self._asked[seat],
+                scene=scene_of_fault(
+                    table.game.mode, self.report.seed, table.order.number, fault.decision, joined_at
+                ),
+            )
+            self.report.faults.append(finding)

@@ -1,0 +1,91 @@
+"""The process of `arena bot debug`: loads bot.py, and asks it one decision at the terminal.
+
+Its argument is a file of JSON, which arena/debugging.py writes.
+"""
+
+import json
+import os
+import pdb
+import signal
+import sys
+from bdb import BdbQuit
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
+from time import perf_counter
+from types import MappingProxyType
+from typing import Any
+
+from arena.sdk.answering import describe_exception, notation, own_frames
+from arena.sdk.loading import LoadedBot, load_bot
+from arena.sdk.view import View
+from referee.rules import IllegalMoveError, Phase
+from referee.v1.referee_pb2 import Decision
+
+
+def _ask(orders: dict[str, Any]) -> bool:
+    """Whether the answer was legal."""
+    params = MappingProxyType(json.loads(orders["params_json"]))
+    *earlier, view = (
+        View(Decision.FromString(bytes.fromhex(decision)), params, orders["move_time"])
+        for decision in orders["decisions"]
+    )
+    bot = load_bot(Path.cwd())
+    if orders["history"] or (orders["history"] is None and bot.wants_game_over):
+        _remind(bot, earlier)
+    if view.phase is Phase.OVER and not bot.wants_game_over:
+        print("The game is over, and only a class is told so.")
+        return True
+    started = perf_counter()
+    move = notation(bot.choose(view))
+    seconds = perf_counter() - started
+    if view.phase is Phase.OVER:
+        print(f"It took the end of the game in {seconds:.3f} s.")
+    elif move not in view.legal_moves:
+        print(IllegalMoveError(move, view.legal_moves))
+        return False
+    else:
+        print(f"It chose `{move}` in {seconds:.3f} s.")
+    return True
+
+
+def _remind(bot: LoadedBot, views: list[View]) -> None:
+    """Bring the bot's memory to where it was, without its prints and breakpoints on the way."""
+    hook, sys.breakpointhook = sys.breakpointhook, lambda *_, **__: None
+    try:
+        with Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+            for view in views:
+                bot.choose(view)
+    except Exception as error:
+        error.add_note("This was at an earlier move of the game. --no-history leaves those out.")
+        raise
+    finally:
+        sys.breakpointhook = hook
+
+
+def _limit_memory(megabytes: int) -> None:
+    """Turns a runaway allocation into a traceback, where the system can."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+
+
+def main() -> int:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    orders = json.loads(Path(sys.argv[1]).read_text("utf-8"))
+    if orders["memory_mb"]:
+        _limit_memory(orders["memory_mb"])
+    try:
+        return 0 if _ask(orders) else 1
+    except BdbQuit:
+        return 1
+    except BaseException as error:
+        # Ctrl-C too: where it lands is what the author of a bot that hangs wants to know.
+        print(describe_exception(error))
+        if orders["pdb"] and (frames := own_frames(error)):
+            pdb.post_mortem(frames)
+        return 130 if isinstance(error, KeyboardInterrupt) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

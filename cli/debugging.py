@@ -1,0 +1,200 @@
+"""`arena bot logs | debug`"""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cli import options
+from cli.options import AsJson, SandboxName
+
+if TYPE_CHECKING:
+    from arena.candidates import Candidate
+    from arena.debugging import Reply
+    from arena.scenes import Occasion
+    from arena.store import Store
+    from arena.store.bots import StoredEntrant
+
+Bot = Annotated[str, typer.Argument(metavar="BOT", help=options.BOT_HELP)]
+
+
+def debug_command(store: "Store", bot: "StoredEntrant", game: str, seat: int) -> str:
+    """What to run to see a stored fault again."""
+    from arena.sources import written_as
+    from arena.store.games import find_game
+    from cli.terminal import command_line
+
+    which = ["--seat", seat] if len(find_game(store, game).faults) > 1 else []
+    return command_line("bot", "debug", written_as(store, bot), game, *which)
+
+
+def logs(
+    bot: Bot,
+    tournament: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this tournament.")
+    ] = None,
+    game: Annotated[str | None, typer.Option(metavar="ID", help="Only this game.")] = None,
+    check: Annotated[bool, typer.Option("--check", help="Its latest check instead.")] = False,
+    faults: Annotated[bool, typer.Option("--faults", help="Only games with a fault.")] = False,
+    containing: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Only logs with this text.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10**5, metavar="N", help="Games at most.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Show a bot's prints and tracebacks, by game: the latest, with the very latest last."""
+    from arena.errors import InputError
+    from arena.logs import LogFilter, find_logs
+    from arena.store import Store
+    from cli.terminal import command_line, notice, print_json
+
+    if check + (tournament is not None) + (game is not None) > 1:
+        raise InputError("Give only one of --check, --tournament and --game.")
+    wanted = LogFilter(check, tournament, game, faults, containing, limit)
+    entries = []
+    with Store() as store:
+        for entry, entrant in find_logs(store, bot, wanted):
+            if fault := entry["fault"]:
+                fault["command"] = (
+                    debug_command(store, entrant, entry["game"], entry["seat"])
+                    if entrant
+                    else command_line("bot", "debug", fault.pop("written_as"), entry["game"])
+                )
+            entries.append(entry)
+    if as_json:
+        print_json(entries)
+        return
+    for entry in entries:
+        _print_log(entry)
+    if not entries:
+        notice("There are no such prints or faults.")
+    elif len(entries) == limit:
+        notice("There may be more; --limit shows them.", "dim")
+
+
+def _print_log(entry: dict[str, Any]) -> None:
+    from cli.terminal import indented, say
+
+    who = f", {entry['bot']}, version {entry['version']}, seat {entry['seat']}"
+    say(entry["game"] + (who if entry["version"] else ""), "bold")
+    if entry["text"]:
+        say(indented(entry["text"].rstrip("\n")))
+    if fault := entry["fault"]:
+        say(f"Fault: {fault['kind']} at move {fault['move']}", "red")
+        say(indented(fault["evidence"]))
+        say(f"To debug: {fault['command']}")
+    say()
+
+
+def debug(
+    bot: Bot,
+    game: Annotated[
+        str, typer.Argument(metavar="GAME", help="A game, as in cup/17, or a fault, as in check:1.")
+    ],
+    move: Annotated[
+        int | None, typer.Option(metavar="N", help="Counted from 1. By default the fault.")
+    ] = None,
+    seat: Annotated[
+        int | None, typer.Option(min=0, max=4, metavar="N", help="Whose fault, of several.")
+    ] = None,
+    pdb: Annotated[
+        bool, typer.Option("--pdb", help="Start the debugger on an exception or Ctrl-C.")
+    ] = False,
+    history: Annotated[
+        bool | None,
+        typer.Option(help="First put the seat's earlier decisions. By default only to a class."),
+    ] = None,
+    sandbox: Annotated[
+        SandboxName | None,
+        typer.Option(help="Ask it in a sandbox, under the game's limits, with no debugger."),
+    ] = None,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Run a submitted bot unsandboxed without asking.")
+    ] = False,
+) -> None:
+    """Put a bot in front of one view again, with no sandbox or clock, so breakpoint() works."""
+    from arena.candidates import read_candidates
+    from arena.checks.latest import checked_occasion
+    from arena.debugging import ask_at_terminal, ask_in_sandbox
+    from arena.errors import InputError
+    from arena.programs import prepare_contestant
+    from arena.scenes import stored_occasion
+    from arena.sources import path_in
+    from arena.store import Store
+    from cli.confinement import sandbox_for
+    from cli.terminal import notice
+    from referee.sandboxes.choice import choose_sandbox
+
+    with Store() as store, read_candidates([bot], store) as [candidate]:
+        if "/" in game or not game.startswith("check:"):
+            occasion = stored_occasion(store, game, candidate.name, seat, move)
+        elif move is None and seat is None:
+            occasion = checked_occasion(store.home, candidate.name, game)
+        else:
+            raise InputError("A fault of a check is one decision, so it takes no --move or --seat.")
+        if sandbox or not candidate.bundle.manifest.uses_sdk:
+            if pdb:
+                raise InputError("--pdb is for a Python bot that uses the SDK, with no --sandbox.")
+            chosen = sandbox_for(sandbox or SandboxName.AUTO, [candidate], store.home)
+            contestant = prepare_contestant(candidate, store.home, chosen)
+            _print_occasion(occasion)
+            reply = ask_in_sandbox(contestant, occasion, chosen, history=bool(history))
+            _print_reply(reply)
+            raise typer.Exit(1 if reply.fault_kind else 0)
+        _warn_of_no_sandbox(candidate, path_in(bot) is not None, trust)
+        contestant = prepare_contestant(candidate, store.home, choose_sandbox("none", []))
+        _print_occasion(occasion)
+        if occasion.fault_kind == "timeout":
+            notice("There is no clock here. If it hangs, Ctrl-C shows where.", "dim")
+        status = ask_at_terminal(contestant, occasion, post_mortem=pdb, history=history)
+    if status not in (0, 1, 130):
+        notice(f"Its process ended with status {status}.")
+    elif status == 0 and occasion.fault_kind:
+        notice("No fault here. To try it under the game's limits, add --sandbox auto.", "dim")
+    raise typer.Exit(status if status in (0, 130) else 1)
+
+
+def _warn_of_no_sandbox(bot: "Candidate", is_path: bool, trust: bool) -> None:
+    from arena.errors import InputError
+    from cli.terminal import harmless, notice
+
+    if bot.is_sample or is_path:
+        notice(f"`{bot.name}` runs with no sandbox and no clock.", "dim")
+        return
+    warning = (
+        f"`{bot.name}` is code from the arena's store, and would run with no sandbox: "
+        "it could read and change all that you can."
+    )
+    if trust:
+        notice(warning.replace("would run", "runs"), "yellow")
+    elif not (sys.stdin and sys.stdin.isatty()):
+        raise InputError(f"{warning} Add --trust if you trust it, or else --sandbox auto.")
+    elif not typer.confirm(f"{harmless(warning)} --sandbox auto confines it.\nRun it?", err=True):
+        raise typer.Abort
+
+
+def _print_occasion(occasion: "Occasion") -> None:
+    from arena.debugging import view_at
+    from cli.terminal import say
+
+    scene = occasion.scene
+    then = (
+        f"the fault was: {occasion.fault_kind}"
+        if occasion.fault_kind
+        else f"it was `{occasion.played}`"
+    )
+    say(f"{occasion.title}, move {len(scene.moves) + 1}, seat {scene.seat}; {then}", "bold")
+    say(f"{view_at(occasion)}\n")
+    sys.stdout.flush()
+
+
+def _print_reply(reply: "Reply") -> None:
+    from cli.terminal import indented, say
+
+    if reply.printed:
+        say(indented(reply.printed.rstrip("\n")))
+    if reply.fault_kind:
+        say(f"Fault: {reply.fault_kind}", "red")
+        say(indented(reply.evidence))
+    else:
+        say(f"It chose `{reply.move}`." if reply.move else "It had no fault.")
