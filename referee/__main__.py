@@ -3,6 +3,7 @@
 When its input ends, whoever started it is done or dead, and it ends too, with all its bots.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -69,6 +70,9 @@ class _RefereeProcess:
 
 
 if __name__ == "__main__":
+    # Play makes many short-lived tuples and few cycles, so collecting often only costs time.
+    gc.freeze()
+    gc.set_threshold(50_000)
     with suppress(SystemExit):
         _RefereeProcess().run()
     # All is cleaned up, and an orderly exit would only wait for gRPC's threads.

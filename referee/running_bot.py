@@ -11,6 +11,7 @@ from referee.sandboxes.interface import Sandbox, Usage
 from referee.stream import BadMessageError, Stream, StreamClosedError
 from referee.table import Seat
 from referee.v1.referee_pb2 import Answer, Hello, PlayRequest, PlayResponse, Welcome
+from referee.views import encode_response
 from referee.wire import MAX_REQUEST_BYTES, PROTOCOL_VERSION, TOKEN_VARIABLE
 
 _EXIT_SECONDS = 1.0
@@ -84,7 +85,7 @@ class RunningBot:
         self._hello = request.hello
         self._meter.forgive()
         self._start_up_output = self._process.take_output()
-        self._stream.send(PlayResponse(welcome=self._welcome))
+        self._stream.send(PlayResponse(welcome=self._welcome).SerializeToString())
         return self._hello
 
     def ask(self, seats: Sequence[Seat]) -> Iterator[Answer]:
@@ -102,9 +103,10 @@ class RunningBot:
         while answered < len(seats):
             answers, seconds = self._next_piece(seats[answered])
             self._check_ids(answers, range(first_id + answered, first_id + len(seats)))
+            seconds /= len(answers)
             for seat, answer in zip(seats[answered:], answers, strict=False):
                 seat.answers += 1
-                seat.seconds += seconds / len(answers)
+                seat.seconds += seconds
                 if answer.log:
                     seat.log(answer.log)
                     self._sends_logs = True
@@ -139,12 +141,12 @@ class RunningBot:
             self._stream.close()
 
     def _send(self, seats: Sequence[Seat], first_id: int) -> None:
-        response = PlayResponse()
-        add, told = response.decisions.add, self._events_told
+        told = self._events_told
+        questions = []
         for decision_id, seat in enumerate(seats, first_id):
-            seat.describe(add(id=decision_id), told.get(seat, 0))
+            questions.append(seat.question(decision_id, told.get(seat, 0)))
             told[seat] = len(seat.table.events)
-        self._stream.send(response)
+        self._stream.send(encode_response(questions))
 
     def _next_piece(self, oldest: Seat) -> tuple[Sequence[Answer], float]:
         stopwatch, request = Stopwatch(self._meter), None
@@ -155,7 +157,7 @@ class RunningBot:
         oldest.slowest = max(oldest.slowest, stopwatch.charged)
         move_seconds = self._limits.move_seconds
         oldest.time_left = max(oldest.time_left - stopwatch.beyond(move_seconds), move_seconds)
-        return list(request.answers), stopwatch.wall
+        return request.answers[:], stopwatch.wall
 
     def _receive(self, stopwatch: Stopwatch, seconds: float, too_late: str) -> PlayRequest | None:
         """Wait one tick for a message."""

@@ -12,7 +12,7 @@ from hashlib import shake_256
 from referee.rules import ALL_CARDS, Cards
 
 _SORT_KEYS = struct.Struct(f">{len(ALL_CARDS)}Q")
-_GOLDEN_RATIO = 0x9E3779B97F4A7C15
+_64_BITS = (1 << 64) - 1
 
 
 def new_secret() -> str:
@@ -39,5 +39,8 @@ class GameSeed:
 
 
 def decision_seed(seat_seed: int, move_number: int) -> int:
-    """Steps far enough to change the high bits and the low, whichever a bot's generator takes."""
-    return (seat_seed + move_number * _GOLDEN_RATIO) & 0xFFFF_FFFF_FFFF_FFFF
+    """SplitMix64: a bot can use these bits as they are, and they cost less than a hash."""
+    bits = (seat_seed + move_number * 0x9E3779B97F4A7C15) & _64_BITS
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _64_BITS
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _64_BITS
+    return bits ^ bits >> 31

@@ -16,7 +16,7 @@ from pathlib import Path
 import grpc
 from google.protobuf.message import DecodeError
 
-from referee.v1.referee_pb2 import DESCRIPTOR, PlayRequest, PlayResponse
+from referee.v1.referee_pb2 import DESCRIPTOR, PlayRequest
 from referee.wire import MAX_REQUEST_BYTES
 
 UNIX_SOCKETS = hasattr(socket, "AF_UNIX") and sys.platform != "win32"
@@ -58,8 +58,8 @@ class Stream:
         self.address = self._listen_on_socket() if unix else self._listen_on_loopback()
         self._server.start()
 
-    def send(self, response: PlayResponse) -> None:
-        self._outbox.put(response.SerializeToString())
+    def send(self, response: bytes) -> None:
+        self._outbox.put(response)
 
     def receive(self, timeout: float) -> PlayRequest | None:
         try:

@@ -6,7 +6,7 @@ from referee.replays import FORFEIT_CHOICE, Replay
 from referee.rules import FORFEIT, Cards, Game, IllegalMoveError, Mode, Move
 from referee.seeds import GameSeed, decision_seed
 from referee.v1.referee_pb2 import Answer, Decision
-from referee.views import encode_event, encode_view
+from referee.views import encode_decision, encode_event, encode_view
 
 EVIDENCE_CHARACTERS = 8000
 _QUOTED_CHARACTERS = 80
@@ -78,38 +78,37 @@ class Seat:
         self.slowest = 0.0
         """The most that its clock was charged for one answer."""
         self._seed = seed
+        self._game_id = table.id.encode()
         self._log = b""
         self._log_bytes = limits.log_bytes
 
+    def question(self, id: int = 0, events_told: int = 0) -> bytes:
+        """What this seat is asked, as a serialised `Decision`."""
+        events = self.table.events
+        seed = decision_seed(self._seed, len(events))
+        view = encode_view(self.table.game, self.number)
+        return encode_decision(id, self._game_id, seed, self.time_left, view, events[events_told:])
+
     def describe(self, decision: Decision, events_told: int) -> None:
-        """Fill in what this seat is asked."""
-        table = self.table
-        decision.game_id = table.id
-        decision.seed = decision_seed(self._seed, len(table.events))
-        decision.time_left = self.time_left
-        decision.view.MergeFromString(encode_view(table.game, self.number))
-        decision.MergeFromString(b"".join(table.events[events_told:]))
+        decision.MergeFromString(self.question(0, events_told))
 
     def answer(self, answer: Answer) -> None:
-        if answer.HasField("failure"):
+        if not (move := answer.move) and answer.HasField("failure"):
             kind = FaultKind.MEMORY if answer.failure.out_of_memory else FaultKind.CRASH
             self.fault(kind, answer.failure.description or "it reported a failure")
         elif not self.table.game.over:
             try:
-                self.table.play(answer.move)
+                self.table.play(move)
             except IllegalMoveError as error:
                 self.fault(FaultKind.ILLEGAL_MOVE, str(error))
 
     def fault(self, kind: FaultKind, evidence: str) -> None:
         """Forfeit the game, unless it is over already."""
         table = self.table
-        self.describe(decision := Decision(), events_told=0)
         if len(evidence) > EVIDENCE_CHARACTERS:
             half = EVIDENCE_CHARACTERS // 2
             evidence = f"{evidence[:half]}\n[...]\n{evidence[-half:]}"
-        table.faults.append(
-            Fault(self.number, kind, evidence, len(table.events), decision.SerializeToString())
-        )
+        table.faults.append(Fault(self.number, kind, evidence, len(table.events), self.question()))
         if not table.game.over:
             table.forfeit()
 

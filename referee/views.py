@@ -5,13 +5,46 @@ decision to the next, so each part is serialised once and remembered.
 """
 
 from functools import lru_cache
+from struct import Struct
 from typing import Any
 
-from referee.rules import Animal, Cards, Game, Mode, Move, Phase, RoundEnd
-from referee.v1.referee_pb2 import Decision, View
-from referee.wire import ALLIANCE_CODES, ANIMAL_CODES, CROWN_CODES, MODE_CODES, PHASE_CODES
+from referee.rules import ANIMALS, Animal, Cards, Game, Mode, Move, Phase, RoundEnd
+from referee.v1 import referee_pb2
+from referee.v1.referee_pb2 import Decision, PlayResponse, View
+from referee.wire import (
+    ALLIANCE_CODES,
+    ANIMAL_CODES,
+    CROWN_CODES,
+    MODE_CODES,
+    PHASE_CODES,
+    Prefixes,
+    tag_of_4_bytes,
+    tag_of_8_bytes,
+)
 
-_ROWS, _DECKS, _UNSEEN = View.ROWS_FIELD_NUMBER, View.DECKS_FIELD_NUMBER, View.UNSEEN_FIELD_NUMBER
+_DECISIONS = Prefixes(PlayResponse.DECISIONS_FIELD_NUMBER)
+_VIEW = Prefixes(Decision.VIEW_FIELD_NUMBER)
+_GAME_ID = Prefixes(Decision.GAME_ID_FIELD_NUMBER)
+_ROWS = Prefixes(View.ROWS_FIELD_NUMBER)
+_DECKS = Prefixes(View.DECKS_FIELD_NUMBER)
+_UNSEEN = Prefixes(View.UNSEEN_FIELD_NUMBER)[len(ANIMALS)]
+_ANIMALS = Prefixes(referee_pb2.Cards.ANIMALS_FIELD_NUMBER)
+_NUMBERS = Struct("<BIBQBd").pack
+_ID = tag_of_4_bytes(Decision.ID_FIELD_NUMBER)
+_SEED = tag_of_8_bytes(Decision.SEED_FIELD_NUMBER)
+_TIME_LEFT = tag_of_8_bytes(Decision.TIME_LEFT_FIELD_NUMBER)
+
+
+def encode_decision(
+    id: int, game_id: bytes, seed: int, time_left: float, view: bytes, events: list[bytes]
+) -> bytes:
+    """A serialised `Decision`, from the parts that `encode_view` and `encode_event` make."""
+    numbers = _NUMBERS(_ID, id, _SEED, seed, _TIME_LEFT, time_left)
+    return b"".join([numbers, _GAME_ID[len(game_id)], game_id, _VIEW[len(view)], view, *events])
+
+
+def encode_response(decisions: list[bytes]) -> bytes:
+    return b"".join([_DECISIONS[len(decision)] + decision for decision in decisions])
 
 
 def encode_view(game: Game, seat: int) -> bytes:
@@ -28,7 +61,8 @@ def encode_view(game: Game, seat: int) -> bytes:
             *map(_row, round.rows),
             _deck(first.on_top, len(first.unseen), first.underneath),
             _deck(second.on_top, len(second.unseen), second.underneath),
-            _short_field(_UNSEEN, bytes(round.decks.unseen.values())),
+            _UNSEEN,
+            bytes(round.decks.unseen.values()),
             _legal_moves(round.legal_moves),
         )
     )
@@ -93,20 +127,13 @@ def _legal_moves(moves: tuple[Move, ...]) -> bytes:
 
 @lru_cache(maxsize=8192)
 def _row(row: Cards) -> bytes:
-    return _short_field(_ROWS, _short_field(1, _codes(row)))
+    return _ROWS.frame(_ANIMALS.frame(bytes(map(_code, row))))
 
 
 @lru_cache(maxsize=8192)
 def _deck(on_top: Cards, unseen: int, underneath: Cards) -> bytes:
-    return _short_field(
-        _DECKS, _short_field(1, _codes(on_top) + bytes(unseen) + _codes(underneath))
-    )
+    cards = bytes(map(_code, on_top)) + bytes(unseen) + bytes(map(_code, underneath))
+    return _DECKS.frame(_ANIMALS.frame(cards))
 
 
-def _codes(cards: Cards) -> bytes:
-    return bytes(map(ANIMAL_CODES.__getitem__, cards))
-
-
-def _short_field(number: int, content: bytes) -> bytes:
-    """Cards change too often to be worth a message object. All 64 fit a one-byte length."""
-    return b"%c%c%b" % (number << 3 | 2, len(content), content)
+_code = ANIMAL_CODES.__getitem__

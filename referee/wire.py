@@ -34,3 +34,33 @@ ALLIANCE_CODES = _codes(ALLIANCE_BY_CODE)
 CROWN_CODES = _codes(CROWN_BY_CODE)
 MODE_CODES = _codes(MODE_BY_CODE)
 PHASE_CODES = _codes(PHASE_BY_CODE)
+
+
+# Making a message object costs more than a move does. What changes with every decision is framed
+# by hand from these tags, as https://protobuf.dev/programming-guides/encoding/ describes.
+
+
+def tag_of_4_bytes(field: int) -> int:
+    return field << 3 | 5
+
+
+def tag_of_8_bytes(field: int) -> int:
+    return field << 3 | 1
+
+
+class Prefixes(dict[int, bytes]):
+    """By length: what stands before that many bytes of a text, a message or a packed list."""
+
+    def __init__(self, field: int) -> None:
+        self._tag = field << 3 | 2
+
+    def __missing__(self, length: int) -> bytes:
+        prefix, rest = bytearray([self._tag]), length
+        while rest > 0x7F:
+            prefix.append(rest & 0x7F | 0x80)
+            rest >>= 7
+        self[length] = bytes([*prefix, rest])
+        return self[length]
+
+    def frame(self, content: bytes) -> bytes:
+        return self[len(content)] + content

@@ -13,10 +13,10 @@ import grpc
 
 from arena.sdk.answering import Answerer, describe_exception
 from arena.sdk.loading import LoadedBot, load_bot
-from referee.v1.referee_pb2 import Answer, Hello, PlayRequest
-from referee.v1.referee_pb2_grpc import RefereeServiceStub
+from referee.v1.referee_pb2 import Hello, PlayRequest, PlayResponse
 from referee.wire import ADDRESS_VARIABLE, MAX_REQUEST_BYTES, PROTOCOL_VERSION, TOKEN_VARIABLE
 
+_PLAY = "/referee.v1.RefereeService/Play"
 PIECE_SECONDS = 0.015
 """The longest that an answer waits for others, since the oldest open decision is on the clock."""
 
@@ -25,7 +25,7 @@ class _Outbox:
     """Sends answers in pieces, from gRPC's own thread, while the bot thinks about the next."""
 
     def __init__(self, hello: Hello) -> None:
-        self.answers: deque[Answer] = deque()
+        self.answers: deque[bytes] = deque()
         self._hello = hello
         self._messages: queue.SimpleQueue[threading.Event] = queue.SimpleQueue()
 
@@ -34,8 +34,8 @@ class _Outbox:
         self._messages.put(finished := threading.Event())
         return finished
 
-    def __iter__(self) -> Iterator[PlayRequest]:
-        yield PlayRequest(hello=self._hello)
+    def __iter__(self) -> Iterator[bytes]:
+        yield PlayRequest(hello=self._hello).SerializeToString()
         while True:
             finished, last = self._messages.get(), False
             while not last:
@@ -43,19 +43,20 @@ class _Outbox:
                 while self.answers:
                     yield self._piece()
 
-    def _piece(self) -> PlayRequest:
+    def _piece(self) -> bytes:
         piece, size = [], 0
         while self.answers and size < MAX_REQUEST_BYTES // 2:
             piece.append(answer := self.answers.popleft())
-            size += answer.ByteSize()
-        return PlayRequest(answers=piece)
+            size += len(answer)
+        return b"".join(piece)
 
 
 def _play(bot: LoadedBot, channel: grpc.Channel, token: str) -> None:
     outbox = _Outbox(
         Hello(protocol_version=PROTOCOL_VERSION, token=token, wants_game_over=bot.wants_game_over)
     )
-    responses = RefereeServiceStub(channel).Play(iter(outbox))  # type: ignore[no-untyped-call]
+    play = channel.stream_stream(_PLAY, None, PlayResponse.FromString)
+    responses = play(iter(outbox))
     answerer = Answerer(bot, next(responses).welcome)
     for response in responses:
         finished = outbox.begin()

@@ -6,6 +6,7 @@ import os
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType, TracebackType
 from typing import Any, TextIO
@@ -13,11 +14,14 @@ from typing import Any, TextIO
 from arena.sdk.loading import LoadedBot
 from arena.sdk.view import View
 from referee.rules import Move
-from referee.v1.referee_pb2 import Answer, Decision, Failure, Welcome
+from referee.v1.referee_pb2 import Answer, Decision, Failure, PlayRequest, Welcome
+from referee.wire import Prefixes, tag_of_4_bytes
 
 _LOG_CHARACTERS = 8192
 _MOVE_CHARACTERS = 200
 _FAILURE_CHARACTERS = 8000
+_ANSWERS = Prefixes(PlayRequest.ANSWERS_FIELD_NUMBER)
+_DECISION_ID = bytes([tag_of_4_bytes(Answer.DECISION_ID_FIELD_NUMBER)])
 _SDK_FOLDER = str(Path(__file__).parent)
 
 
@@ -30,23 +34,27 @@ class Answerer:
         sys.stdout = _Tee(sys.stdout, self._printed)
         sys.stderr = _Tee(sys.stderr, self._printed)
 
-    def answer(self, decisions: Sequence[Decision]) -> Iterator[Answer]:
+    def answer(self, decisions: Sequence[Decision]) -> Iterator[bytes]:
+        """For each, a serialised `PlayRequest` that holds its answer. Joined, they make one."""
         if (moves := self._choose_together(decisions)) is not None:
             for decision, move in zip(decisions, moves, strict=True):
                 yield self._with_log(Answer(decision_id=decision.id, move=move))
             return
-        choose = self._bot.choose
+        choose, has_printed = self._bot.choose, self._printed.tell
         for decision in decisions:
-            view = View(decision, self._params, self._move_time)
             try:
-                answer = Answer(decision_id=decision.id, move=notation(choose(view)))
+                choice = choose(View(decision, self._params, self._move_time))
+                if type(choice) is Move and not has_printed():
+                    answer = _all_but_id(choice) + decision.id.to_bytes(4, "little")
+                else:
+                    answer = self._with_log(Answer(decision_id=decision.id, move=notation(choice)))
             except (Exception, SystemExit) as error:
                 failure = Failure(
                     description=describe_exception(error),
                     out_of_memory=isinstance(error, MemoryError),
                 )
-                answer = Answer(decision_id=decision.id, failure=failure)
-            yield self._with_log(answer)
+                answer = self._with_log(Answer(decision_id=decision.id, failure=failure))
+            yield answer
 
     def _choose_together(self, decisions: Sequence[Decision]) -> list[str] | None:
         """None if each must be asked singly, so that one bad view costs one game."""
@@ -61,12 +69,19 @@ class Answerer:
             print(describe_exception(error))
             return None
 
-    def _with_log(self, answer: Answer) -> Answer:
+    def _with_log(self, answer: Answer) -> bytes:
         if self._printed.tell():
             answer.log = _sendable(self._printed.getvalue())
             self._printed.seek(0)
             self._printed.truncate()
-        return answer
+        return _ANSWERS.frame(answer.SerializeToString())
+
+
+@lru_cache(maxsize=4096)
+def _all_but_id(move: Move) -> bytes:
+    """Fields may come in any order, so the part that changes goes last."""
+    fields = Answer(move=move).SerializeToString() + _DECISION_ID
+    return _ANSWERS[len(fields) + 4] + fields
 
 
 def describe_exception(error: BaseException) -> str:

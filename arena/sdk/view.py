@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any, NamedTuple
 
+from arena.sdk.chance import DecisionRandom
 from arena.sdk.drawing import draw_table
 from referee.rules import (
     ANIMALS,
@@ -179,7 +180,7 @@ class View:
     def rng(self) -> Random:
         """Seeded by the game, seat and decision. Use no other, and your games can be repeated."""
         if self._rng is None:
-            self._rng = Random(self._decision.seed)
+            self._rng = DecisionRandom(self._decision.seed)
         return self._rng
 
     def sample_round(self, rng: Random | None = None) -> Round:

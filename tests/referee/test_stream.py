@@ -29,7 +29,7 @@ def test_a_bot_process_has_one_stream(unix):
         call = dial(channel, stream.token)
         assert stream.receive(20).hello.token == stream.token
         assert refusal(dial(channel, stream.token)) == grpc.StatusCode.ALREADY_EXISTS
-        stream.send(PlayResponse(welcome=Welcome(move_time=2)))
+        stream.send(PlayResponse(welcome=Welcome(move_time=2)).SerializeToString())
         assert next(call).welcome.move_time == 2
 
 
