@@ -78,6 +78,10 @@ def _stands_for(word: str, part: str) -> bool:
     return word == part if part.isdigit() else part.startswith(word)
 
 
+def _is_animal(word: str) -> bool:
+    return any(animal.startswith(word) for animal in ANIMALS)
+
+
 def _either(moves: Sequence[str]) -> str:
     return " or ".join(f"`{move}`" for move in moves)
 
@@ -89,10 +93,12 @@ def _reason(text: str, words: list[str], round: Round) -> str:
         return choices
     if named := [kind for kind in kinds if kind.startswith(words[0])]:
         kind, parts = named[-1], words[1:]
-    elif words[0] in list(MoveKind):
-        return f"You cannot use `{words[0]}` now. {choices}"
-    elif words[0].isdigit() or any(animal.startswith(words[0]) for animal in ANIMALS):
+    elif words[0].isdigit() or (MoveKind.CALL in kinds and _is_animal(words[0])):
         kind, parts = list(kinds)[-1], words
+    elif MoveKind.RIGHT in kinds and MoveKind.LEFT.startswith(words[0]):
+        return f"An empty row has only a right end. {choices}"
+    elif others := [kind for kind in MoveKind if kind.startswith(words[0])]:
+        return f"You cannot use {_either(others)} now. {choices}"
     else:
         return f"`{shown(text.strip())}` is not a move. {choices}"
     example = next(move for move in reversed(round.legal_moves) if move.kind is kind)
@@ -107,7 +113,7 @@ def _reason(text: str, words: list[str], round: Round) -> str:
 def _wrong_part(kind: MoveKind, parts: dict[str, str], round: Round) -> str:
     for name, word in parts.items():
         if name == "ANIMAL":
-            if not any(animal.startswith(word) for animal in ANIMALS):
+            if not _is_animal(word):
                 return f"`{shown(word)}` is not an Animal. They are {', '.join(ANIMALS)}."
             continue
         if name == "DECK":

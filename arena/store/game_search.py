@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, exists
 from sqlalchemy.orm import aliased
-from sqlmodel import col
+from sqlmodel import col, select
 
 from arena.errors import InputError
 from arena.names import entrant_label
@@ -86,16 +86,14 @@ def _conditions(
                 col(other.seat) % sides != col(Seat.seat) % sides,
             )
         )
+    # Faults and draws are rare, so listing their games once beats a look into every game.
     if wanted.fault:
-        seat.append(col(Seat.faulted).is_(True))
-    if wanted.fault and wanted.fault != ANY_FAULT:
-        seat.append(
-            exists().where(
-                col(Fault.game_id) == Seat.game_id,
-                col(Fault.seat) == Seat.seat,
-                col(Fault.kind) == wanted.fault,
-            )
-        )
+        kind = [] if wanted.fault == ANY_FAULT else [col(Fault.kind) == wanted.fault]
+        yield col(Game.id).in_(select(Fault.game_id).where(*kind))
+        own = col(Fault.game_id) == Seat.game_id, col(Fault.seat) == Seat.seat
+        seat.append(exists().where(*own, *kind))
+    if wanted.result == "draw":
+        yield col(Game.id).in_(select(Seat.game_id).where(_RESULTS["draw"]))
     if seat:
         yield exists().where(col(Seat.game_id) == Game.id, *seat)
 

@@ -45,7 +45,7 @@ def _frames(story: Story, steps: list[Step], cards: "_Cards") -> Iterator[Frame]
             "seat": step.seat,
             "turn": step.turn_number,
             "words": f"{names[step.seat]} {step.deed}",
-            "news": " ".join(filter(None, [*news, step.game_end])),
+            "news": "\n".join(filter(None, [*news, step.game_end])),
             "moved": moved,
             "drawnFrom": deck_drawn_from(step.before, step.move),
             "alliance": [cards.rows[step.seat][position] for position in step.alliance],

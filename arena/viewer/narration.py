@@ -29,7 +29,7 @@ _FAULTS = {
 }
 _ALLIANCES = {
     Alliance.FOUR_ALIKE: "four alike, side by side",
-    Alliance.LION: "a Lion and seven different Animals",
+    Alliance.LION: "a Lion and six other Animals",
     Alliance.OCTOPUS: "an Octopus and three pairs",
 }
 
@@ -137,11 +137,9 @@ class Narrator:
                 return "forfeited the game"
 
     def _target(self, round: Round, move: Move) -> str:
-        if move.seat == self._you:
-            whose = "your own" if move.seat == round.turn else "your"
-        else:
-            whose = "its own" if move.seat == round.turn else f"{self.names[move.seat]}'s"
-        return f"{whose} {animal_name(round.rows[move.seat][move.position])}"
+        whose = "your" if move.seat == self._you else f"{self.names[move.seat]}'s"
+        own = " own" if move.seat == round.turn else ""
+        return f"{whose}{own} {animal_name(round.rows[move.seat][move.position])}"
 
 
 def _shift(move: Move) -> str:

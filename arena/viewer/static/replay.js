@@ -35,8 +35,13 @@ function cardFor(frame, number) {
   return card;
 }
 
+// A card that stays is left alone: its artwork is built anew whenever it is inserted.
 function lay(place, frame, numbers) {
-  place.replaceChildren(...numbers.map((number) => cardFor(frame, number)));
+  const wanted = numbers.map((number) => cardFor(frame, number));
+  for (const card of [...place.children]) if (!wanted.includes(card)) card.remove();
+  wanted.forEach((card, index) => {
+    if (place.children[index] !== card) place.insertBefore(card, place.children[index] ?? null);
+  });
 }
 
 function drawDeck(deck, frame, { top, unseen, under }) {
