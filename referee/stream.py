@@ -16,14 +16,14 @@ from pathlib import Path
 import grpc
 from google.protobuf.message import DecodeError
 
+from referee.sandboxes.leftovers import owned_name
 from referee.v1.referee_pb2 import DESCRIPTOR, PlayRequest
 from referee.wire import MAX_REQUEST_BYTES
 
 UNIX_SOCKETS = hasattr(socket, "AF_UNIX") and sys.platform != "win32"
 
 _SERVICE = DESCRIPTOR.services_by_name["RefereeService"].full_name
-# A socket's whole path may have 103 bytes on macOS, and 107 on Linux.
-_LONGEST_TEMP_PATH = 60
+_LONGEST_SOCKET_PATH = 103  # On macOS; Linux allows 107.
 # gRPC drops a stream that passes its own limit without saying why, so that limit is the looser.
 _OPTIONS = [("grpc.max_receive_message_length", 8 * MAX_REQUEST_BYTES), ("grpc.so_reuseport", 0)]
 
@@ -85,10 +85,12 @@ class Stream:
         self._remove_socket()
 
     def _listen_on_socket(self) -> str:
-        too_long = len(tempfile.gettempdir().encode()) > _LONGEST_TEMP_PATH
-        self._folder = Path(tempfile.mkdtemp(prefix="arena-", dir="/tmp" if too_long else None))
         # The outer folder keeps other users out; the inner one is open to the sandbox's user.
-        path = self._folder / "bot" / "referee.sock"
+        path = Path(tempfile.gettempdir(), name := owned_name(), "bot", "socket")
+        if len(bytes(path)) > _LONGEST_SOCKET_PATH:
+            path = Path("/tmp", name, "bot", "socket")
+        self._folder = path.parent.parent
+        self._folder.mkdir(mode=0o700)
         path.parent.mkdir()
         path.parent.chmod(0o755)
         self._server.add_insecure_port(f"unix:{path}")
