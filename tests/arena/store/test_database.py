@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -8,9 +10,12 @@ from arena.errors import ArenaError, InputError
 from arena.home import Home
 from arena.store import Store
 from arena.store.bots import add_version, current_versions
+from arena.store.database import MIGRATIONS
 
 
 def test_the_migrations_make_the_schema_that_the_code_expects(store):
+    for file in MIGRATIONS.parent.glob("*tables.py"):
+        import_module(f"arena.store.{file.stem}")
     with store.reading() as session:
         context = MigrationContext.configure(session.connection())
         assert compare_metadata(context, SQLModel.metadata) == []

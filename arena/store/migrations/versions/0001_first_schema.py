@@ -9,6 +9,17 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "account",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("is_organiser", sa.Boolean(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("extension", sa.DateTime(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_account"),
+        sa.UniqueConstraint("name", name="uq_account_name"),
+    )
+    op.create_table(
         "bot",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -17,6 +28,13 @@ def upgrade() -> None:
         sa.Column("source", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_bot"),
         sa.UniqueConstraint("name", name="uq_bot_name"),
+    )
+    op.create_table(
+        "contest",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("invitation_hash", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_contest"),
     )
     op.create_table(
         "tournament",
@@ -40,6 +58,16 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name="uq_tournament_name"),
     )
     op.create_table(
+        "choice",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("bot_name", sa.String(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["account.id"], name="fk_choice_account_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_choice"),
+    )
+    op.create_index("ix_choice_account_id", "choice", ["account_id"], unique=False)
+    op.create_table(
         "game",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("tournament_id", sa.Integer(), nullable=False),
@@ -51,6 +79,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_game"),
         sa.UniqueConstraint("tournament_id", "number", name="uq_game_tournament_id_number"),
     )
+    op.create_table(
+        "ownership",
+        sa.Column("bot_name", sa.String(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["account.id"], name="fk_ownership_account_id"),
+        sa.PrimaryKeyConstraint("bot_name", name="pk_ownership"),
+    )
+    op.create_index("ix_ownership_account_id", "ownership", ["account_id"], unique=False)
+    op.create_table(
+        "token",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("hash", sa.String(), nullable=False),
+        sa.Column("purpose", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("revoked", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["account.id"], name="fk_token_account_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_token"),
+        sa.UniqueConstraint("hash", name="uq_token_hash"),
+    )
+    op.create_index("ix_token_account_id", "token", ["account_id"], unique=False)
     op.create_table(
         "version",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -98,6 +147,22 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["game_id"], ["game.id"], name="fk_replay_game_id"),
         sa.PrimaryKeyConstraint("game_id", name="pk_replay"),
     )
+    op.create_table(
+        "submission",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("bot_name", sa.String(), nullable=False),
+        sa.Column("submitted_at", sa.DateTime(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=True),
+        sa.Column("check", sa.JSON(), nullable=True),
+        sa.Column("version_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["account.id"], name="fk_submission_account_id"),
+        sa.ForeignKeyConstraint(["version_id"], ["version.id"], name="fk_submission_version_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_submission"),
+    )
+    op.create_index("ix_submission_account_id", "submission", ["account_id"], unique=False)
+    op.create_index("ix_submission_state", "submission", ["state"], unique=False)
     op.create_table(
         "entry",
         sa.Column("tournament_id", sa.Integer(), nullable=False),

@@ -1,0 +1,1 @@
+"""A competition that people enter: its settings, accounts, uploads, ladder and final."""

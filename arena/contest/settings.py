@@ -1,0 +1,58 @@
+"""What the organiser decides. Kept in the store, so a change holds without a restart."""
+
+from typing import Any
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
+
+from arena.errors import InputError
+from arena.store import Store
+from arena.store.contest import contest_row
+from arena.text import did_you_mean, shown
+from referee.limits import Limits
+from referee.rules import Mode
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    title: str = Field("Collect! Arena", min_length=1, max_length=100)
+    modes: tuple[Mode, ...] = Field((Mode.TWO_PLAYERS,), min_length=1)
+    """Each has a ladder."""
+    deadline: AwareDatetime | None = None
+
+    move_time: float = Field(Limits.move_seconds, ge=0.001, le=3600)
+    start_time: float = Field(Limits.start_seconds, ge=0.1, le=3600)
+    memory: int = Field(Limits.memory_mb, ge=64, le=1 << 20)
+
+    upload_mb: int = Field(20, ge=1, le=256)
+    submissions_per_hour: int = Field(12, ge=1, le=100_000)
+    bots_per_entrant: int = Field(3, ge=1, le=1000)
+    packages: tuple[str, ...] = ()
+    """What a bot may install, beyond what every Python bot has; `*` for anything."""
+    dockerfiles: bool = False
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.move_time, self.start_time, self.memory)
+
+
+def load_settings(store: Store) -> Settings:
+    with store.reading() as session:
+        return Settings.model_validate(contest_row(session).settings)
+
+
+def change_settings(store: Store, **changes: Any) -> Settings:
+    with store.writing() as session:
+        row = contest_row(session)
+        try:
+            settings = Settings.model_validate(row.settings | changes)
+        except ValidationError as error:
+            mistake = error.errors()[0]
+            key = str(mistake["loc"][0])
+            if key not in Settings.model_fields:
+                hint = did_you_mean(key, Settings.model_fields)
+                raise InputError(f"There is no setting `{shown(key)}`.{hint}") from None
+            raise InputError(f"`{key}`: {mistake['msg']}, not `{shown(changes[key])}`.") from None
+        row.settings = settings.model_dump(mode="json", exclude_unset=True)
+        session.add(row)
+    return settings

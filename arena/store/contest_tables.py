@@ -1,0 +1,61 @@
+"""The part of the schema that only a served contest uses."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON
+from sqlmodel import Field, SQLModel
+
+from arena.store.tables import Identified, Moment, now
+
+
+class Contest(Identified, table=True):
+    """One row."""
+
+    settings: dict[str, Any] = Field(sa_type=JSON)
+    invitation_hash: str | None = None
+
+
+class Account(Identified, table=True):
+    name: str = Field(unique=True)
+    is_organiser: bool = False
+    details: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+    """The class list's other columns. Only the organiser sees them."""
+    extension: datetime | None = Field(default=None, sa_type=Moment)
+    """A deadline of its own."""
+    created_at: datetime = Field(default_factory=now, sa_type=Moment)
+
+
+class Token(Identified, table=True):
+    account_id: int = Field(foreign_key="account.id", index=True)
+    hash: str = Field(unique=True)
+    purpose: str
+    created_at: datetime = Field(default_factory=now, sa_type=Moment)
+    revoked: bool = False
+
+
+class Ownership(SQLModel, table=True):
+    """Claimed by the first upload, before the bot exists. The organiser's own bots have none."""
+
+    bot_name: str = Field(primary_key=True)
+    account_id: int = Field(foreign_key="account.id", index=True)
+
+
+class Submission(Identified, table=True):
+    account_id: int = Field(foreign_key="account.id", index=True)
+    bot_name: str
+    submitted_at: datetime = Field(default_factory=now, sa_type=Moment)
+    state: str = Field(default="queued", index=True)
+    """One of queued, checking, accepted and failed."""
+    reason: str | None = None
+    check: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    version_id: int | None = Field(default=None, foreign_key="version.id")
+    """Once it is accepted."""
+
+
+class Choice(Identified, table=True):
+    """Which bot an entrant wants in the final. The last one made by their deadline holds."""
+
+    account_id: int = Field(foreign_key="account.id", index=True)
+    bot_name: str
+    made_at: datetime = Field(default_factory=now, sa_type=Moment)
