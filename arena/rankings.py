@@ -1,18 +1,22 @@
-"""Standings: of one tournament's games, and of all the rated games of a mode."""
+"""Standings: of one tournament's games, and of all the rated games of a mode.
+
+Showing stored standings must be quick, so what only a fit needs is imported when one is made.
+"""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from arena.candidates import ANCHOR
-from arena.ratings import Results, fit_ratings
+from arena.standings import Standing, Standings
 from arena.store import Store
 from arena.store.bots import entrants_by_id
-from arena.store.outcomes import Outcomes, ladder_outcomes, ladder_revision, tournament_outcomes
-from arena.store.standings import Standing, Standings, load_standings, save_standings
+from arena.store.standings import ladder_revision, load_standings, save_standings
 from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of, withdrawn_from
 from referee.rules import Mode
+
+if TYPE_CHECKING:
+    from arena.store.outcomes import Outcomes
 
 
 def tournament_standings(store: Store, tournament: Tournament) -> Standings:
@@ -22,6 +26,8 @@ def tournament_standings(store: Store, tournament: Tournament) -> Standings:
 
 
 def rank_tournament(store: Store, tournament: Tournament) -> Standings:
+    from arena.store.outcomes import tournament_outcomes
+
     outcomes = tournament_outcomes(store, tournament)
     entrants = [entrant.id for entrant in entrants_of(store, tournament)]
     return _rank(store, outcomes, entrants, withdrawn_from(store, tournament))
@@ -30,52 +36,48 @@ def rank_tournament(store: Store, tournament: Tournament) -> Standings:
 def leaderboard(store: Store, mode: Mode) -> Standings:
     """Fitted again only if games have been played since it was stored."""
     revision = ladder_revision(store, mode)
-    standings = load_standings(store, mode)
-    if standings is None or standings.revision < revision:
-        outcomes = ladder_outcomes(store, mode)
-        standings = _rank(store, outcomes, np.unique(outcomes.entrants).tolist(), (), revision)
-        with store.writing() as session:
-            save_standings(session, standings)
+    stored = load_standings(store, mode)
+    if stored and stored.revision >= revision:
+        return stored
+
+    from arena.store.outcomes import ladder_outcomes
+
+    pinned = stored.anchor_entrant if stored else None
+    standings = _rank(store, ladder_outcomes(store, mode), pinned=pinned)
+    standings = replace(standings, revision=revision)
+    with store.writing() as session:
+        save_standings(session, standings)
     return standings
 
 
 def _rank(
     store: Store,
-    outcomes: Outcomes,
-    entrants: Iterable[int],
-    withdrawn: Collection[int],
-    revision: int = 0,
+    outcomes: "Outcomes",
+    entrants: Iterable[int] | None = None,
+    withdrawn: Collection[int] = (),
+    pinned: int | None = None,
 ) -> Standings:
-    bots = entrants_by_id(store, entrants)
-    rated = outcomes.select(outcomes.counted)
+    """`entrants` are by default those who played. `pinned` stays the anchor while it has games."""
+    from arena.candidates import ANCHOR
+    from arena.ratings import fit_ratings
+    from arena.ratings.placing import placed
+
+    rated = outcomes.that_count()
     played, in_fit = outcomes.tallies(), rated.tallies()
-    anchors = [bot for bot in bots.values() if bot.label == ANCHOR and bot.id in in_fit]
-    anchor = max(anchors, key=lambda bot: (in_fit[bot.id].games, bot.version), default=None)
-    sides = np.array(outcomes.mode.sides)
-    results = Results(rated.entrants[:, sides], rated.shares[:, sides[:, 0]])
-    fit = fit_ratings(results, anchor=anchor.id if anchor else None)
-
-    def order(entrant: int) -> tuple[object, ...]:
-        rating, bot = fit.ratings.get(entrant), bots[entrant]
-        place = (0, rating.group, -rating.elo) if rating else (1, entrant in withdrawn, 0)
-        return (*place, bot.label, bot.version)
-
-    rows = []
-    for entrant in sorted(bots, key=order):
-        rating, tally = fit.ratings.get(entrant), played.get(entrant)
-        status = "provisional" if not rating or rating.provisional else "ranked"
-        rows.append(
-            Standing(
-                entrant=entrant,
-                bot=bots[entrant].label,
-                version=bots[entrant].version,
-                status="withdrawn" if entrant in withdrawn else status,
-                rated_games=in_fit[entrant].games if rating else 0,
-                **(tally._asdict() if tally else {}),
-                **({key: getattr(rating, key) for key in _FITTED} if rating else {}),
-            )
+    bots = entrants_by_id(store, played if entrants is None else entrants).values()
+    # Chosen by anything that games can change, the anchor could jump, and the scale with it.
+    anchors = [bot for bot in bots if bot.label == ANCHOR and bot.id in in_fit]
+    anchor = min(anchors, key=lambda bot: (bot.id != pinned, bot.version), default=None)
+    fit = fit_ratings(rated.results(), anchor=anchor.id if anchor else None)
+    rows = (
+        Standing(
+            entrant=bot.id,
+            bot=bot.label,
+            version=bot.version,
+            status="withdrawn" if bot.id in withdrawn else "provisional",
+            rated_games=in_fit[bot.id].games if bot.id in in_fit else 0,
+            **(played[bot.id]._asdict() if bot.id in played else {}),
         )
-    return Standings(outcomes.mode, len(outcomes.entrants), anchor and ANCHOR, rows, revision)
-
-
-_FITTED = ("elo", "low", "high", "bound", "group", "tier")
+        for bot in bots
+    )
+    return Standings(outcomes.mode, len(outcomes.entrants), placed(rows, fit), fit.anchor)

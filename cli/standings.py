@@ -1,53 +1,56 @@
-"""The Elo table."""
+"""The Elo table, in each form that a command can print."""
+
+import sys
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from rich.text import Text
 
-from arena.store.standings import Standing, Standings
-from cli.terminal import print_table, say
-from referee.withdrawals import RULE
-
-_BOUNDS = {"lower": ">", "upper": "<"}
+from arena.spreadsheets import csv_text
+from arena.standings import COLUMNS, Standing, Standings, chance_text, elo_text, interval_text
+from cli.terminal import notice, print_table, say
 
 
-def print_standings(standings: Standings) -> None:
-    headings = [">#", "Bot", ">Ver", ">Elo", ">95% interval", ">Games", ">Won", ">Faults", ""]
-    print_table(headings, (_cells(place, row) for place, row in enumerate(standings.rows, 1)))
+def print_standings(standings: Standings, only: Container[int] | None = None) -> None:
+    """`only` picks the rows to show, by entrant."""
+    rows = [
+        _cells(place, row, standings)
+        for place, row in enumerate(standings.rows, 1)
+        if only is None or row.entrant in only
+    ]
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)] if rows else []
+    print_table(headings, ([row[heading] for heading in headings] for row in rows))
     say()
-    for note in _notes(standings):
+    if ">Ahead" in headings:
+        say("Ahead is the chance that a bot is truly better than the one below it.", "dim")
+    for note in standings.notes():
         say(note, "dim")
 
 
-def _cells(place: int, row: Standing) -> list[object]:
-    rated = row.elo is not None
-    return [
-        place if rated else "-",
-        row.bot,
-        row.version,
-        Text(f"{_BOUNDS.get(row.bound or '', '')}{row.elo:.0f}" if rated else "-", "bold"),
-        f"{row.low:.0f} to {row.high:.0f}" if rated else "-",
-        f"{row.games:,}",
-        f"{row.wins / row.games:.1%}" if row.games else "-",
-        Text(f"{row.faults:,}", "red" if row.faults else ""),
-        Text("" if row.status == "ranked" else row.status, "yellow"),
-    ]
+def print_standings_csv(standings: Standings) -> None:
+    print_csv(COLUMNS, (row.as_json() for row in standings.rows))
+    for note in standings.notes():
+        notice(note, "dim")
 
 
-def _notes(standings: Standings) -> list[str]:
-    rows = standings.rows
-    scale = f"{standings.anchor} is pinned at 1500" if standings.anchor else "the mean is 1500"
-    notes = {
-        f"On this scale {scale}.": any(row.elo is not None for row in rows),
-        "> and < mark a bot that won or lost every game: its figure is only a bound.": any(
-            row.bound for row in rows
-        ),
-        "A provisional bot has too few rated games to be placed.": any(
-            row.status == "provisional" for row in rows
-        ),
-        f"A bot is withdrawn for {RULE}. Its games count for nobody's Elo.": any(
-            row.status == "withdrawn" for row in rows
-        ),
-        "Some bots share no games with the rest, so their ratings cannot be compared.": any(
-            row.group for row in rows
-        ),
+def print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
+    """In UTF-8, whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(csv_text(columns, rows).encode())
+
+
+def _cells(place: int, row: Standing, standings: Standings) -> dict[str, str | Text]:
+    """By heading. A column that is empty throughout is left out."""
+    stored = row.version is not None
+    return {
+        ">#": "-" if row.elo is None else str(place),
+        "Bot" if stored else "Player": row.bot,
+        ">Ver": str(row.version or ""),
+        ">Elo": Text(elo_text(row), "bold"),
+        ">95% interval": interval_text(row),
+        ">Ahead": "" if row.better_than_next is None else chance_text(row.better_than_next),
+        ">Games": f"{row.games:,}",
+        ">Won": f"{row.wins / row.games:.1%}" if row.games else "-",
+        ">Drawn": "" if stored else f"{row.draws / row.games:.1%}",
+        ">Faults": Text(f"{row.faults:,}", "red" if row.faults else "") if stored else "",
+        "": Text(", ".join(standings.flags(row)), "yellow"),
     }
-    return [note for note, holds in notes.items() if holds]

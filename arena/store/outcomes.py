@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Integer, cast
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select
 
+from arena.ratings import Results
 from arena.store.database import Store
 from arena.store.tables import Game, Seat, Tournament
 from referee.rules import Mode
@@ -41,6 +42,15 @@ class Outcomes:
         arrays = (self.entrants, self.shares, self.faulted, self.counted, self.fingerprints)
         return Outcomes(self.mode, *(array[games] for array in arrays))
 
+    def that_count(self) -> "Outcomes":
+        return self if self.counted.all() else self.select(self.counted)
+
+    def results(self) -> Results:
+        sides = len(self.mode.sides)
+        # Seats go round the sides, so this needs no copy.
+        teams = self.entrants.reshape(-1, self.mode.seats // sides, sides).swapaxes(1, 2)
+        return Results(teams, self.shares[:, :sides])
+
     def tallies(self) -> dict[int, Tally]:
         """A bot that holds both seats of a team has played one game."""
         first_seat = np.ones(self.entrants.shape, dtype=bool)
@@ -60,16 +70,14 @@ def tournament_outcomes(store: Store, tournament: Tournament) -> Outcomes:
 
 def ladder_outcomes(store: Store, mode: Mode) -> Outcomes:
     """The games that count for a leaderboard, each once."""
-    rated = select(Tournament.id).where(Tournament.mode == mode, Tournament.rated)
-    outcomes = _load(store, mode, col(Game.tournament_id).in_(rated) & col(Game.counted))
+    outcomes = _load(store, mode, on_the_ladder(mode))
     return outcomes.select(np.unique(outcomes.fingerprints, return_index=True)[1])
 
 
-def ladder_revision(store: Store, mode: Mode) -> int:
-    """Grows whenever a leaderboard's games change."""
-    query = select(func.sum(Tournament.games)).where(Tournament.mode == mode, Tournament.rated)
-    with store.reading() as session:
-        return session.exec(query).one() or 0
+def on_the_ladder(mode: Mode) -> ColumnElement[bool]:
+    """Picks a leaderboard's games, with any that were played twice."""
+    rated = select(Tournament.id).where(Tournament.mode == mode, Tournament.rated)
+    return col(Game.tournament_id).in_(rated) & col(Game.counted)
 
 
 def _load(store: Store, mode: Mode, which: ColumnElement[bool]) -> Outcomes:

@@ -9,8 +9,9 @@ from sqlalchemy import insert, update
 from sqlmodel import Session, SQLModel, col, func, select
 
 from arena.errors import ArenaError
+from arena.standings import Standings
 from arena.store.database import Store
-from arena.store.standings import Standings, save_standings
+from arena.store.standings import save_standings
 from arena.store.tables import Entry, Fault, Game, Log, Replay, Seat, Tournament, now
 from referee.records import GameRecord
 from referee.rules import Alliance

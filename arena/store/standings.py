@@ -1,61 +1,21 @@
 """Fitted ratings, kept so that a past table stays as it was published."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
+from arena.standings import Standing, Standings
 from arena.store.bots import entrants_by_id
 from arena.store.database import Store
 from arena.store.tables import Ranking, Rating, Tournament
 from referee.rules import Mode
 
 
-@dataclass(frozen=True, kw_only=True)
-class Standing:
-    entrant: int
-    bot: str
-    version: int
-    elo: float | None = None
-    """None for a bot with no game that counts."""
-    low: float | None = None
-    high: float | None = None
-    status: str
-    """One of ranked, provisional and withdrawn."""
-    games: int = 0
-    wins: int = 0
-    draws: int = 0
-    faults: int = 0
-    rated_games: int = 0
-    """Its games, less those with a withdrawn bot."""
-    bound: str | None = None
-    group: int | None = None
-    tier: int | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        fields = {key: value for key, value in asdict(self).items() if key != "entrant"}
-        return {
-            key: round(value, 3) if isinstance(value, float) else value
-            for key, value in fields.items()
-        }
-
-
-@dataclass(frozen=True)
-class Standings:
-    mode: Mode
-    games: int
-    anchor: str | None
-    rows: list[Standing]
-    """Best first."""
-    revision: int = 0
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "mode": self.mode,
-            "games": self.games,
-            "anchor": self.anchor,
-            "standings": [row.as_json() for row in self.rows],
-        }
+def ladder_revision(store: Store, mode: Mode) -> int:
+    """Grows whenever a leaderboard's games change."""
+    query = select(func.sum(Tournament.games)).where(Tournament.mode == mode, Tournament.rated)
+    with store.reading() as session:
+        return session.exec(query).one() or 0
 
 
 def load_standings(
@@ -77,7 +37,7 @@ def load_standings(
         )
         for bot, rating in zip(bots.values(), ratings, strict=True)
     ]
-    return Standings(mode, ranking.games, ranking.anchor, rows, ranking.revision)
+    return Standings(mode, ranking.games, rows, ranking.anchor_id, ranking.revision)
 
 
 def save_standings(
@@ -92,7 +52,7 @@ def save_standings(
         mode=standings.mode,
         tournament_id=tournament.id if tournament else None,
         games=standings.games,
-        anchor=standings.anchor,
+        anchor_id=standings.anchor_entrant,
         revision=standings.revision,
     )
     session.add(ranking)

@@ -1,0 +1,50 @@
+"""From a fit to the rows of a table."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+from arena.ratings.fit import Fit
+from arena.standings import Standing
+
+
+def placed(unrated: Iterable[Standing], fit: Fit) -> list[Standing]:
+    """Best first, with their ratings. Those that the fit does not know come last."""
+    rows = sorted((_rated(row, fit) for row in unrated), key=_place)
+    rated = [row for row in rows if row.elo is not None]
+    over_next = {a.entrant: fit.chance_better(a.entrant, b.entrant) for a, b in pairwise(rated)}
+    over_previous = {
+        new.entrant: fit.chance_better(new.entrant, old.entrant)
+        for old, new in pairwise(sorted(rated, key=lambda row: (row.bot, row.version)))
+        if old.bot == new.bot
+    }
+    return [
+        replace(
+            row,
+            better_than_next=over_next.get(row.entrant),
+            better_than_previous_version=over_previous.get(row.entrant),
+        )
+        for row in rows
+    ]
+
+
+def _rated(row: Standing, fit: Fit) -> Standing:
+    if not (rating := fit.ratings.get(row.entrant)):
+        return row
+    return replace(
+        row,
+        elo=rating.elo,
+        low=rating.low,
+        high=rating.high,
+        status="provisional" if rating.provisional else "ranked",
+        bound=rating.bound,
+        group=rating.group + 1,
+        tier=rating.tier + 1,
+    )
+
+
+def _place(row: Standing) -> tuple[object, ...]:
+    if row.elo is None:
+        return (1, row.status == "withdrawn", row.bot, row.version)
+    # Equal scores differ in the last bits of a float, which must not decide their order.
+    return (0, row.group, -round(row.elo, 4), row.bot, row.version)

@@ -1,0 +1,200 @@
+"""Two-player results from a CSV file, as people and spreadsheets save one."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
+
+from arena.errors import InputError
+from arena.ratings.results import MAX_PLAYERS
+from arena.text import composed, shown, tidied
+
+MAX_BYTES = 100_000_000
+MAX_GAMES = 2_000_000
+LONGEST_NAME = 200
+TITLE_LINES = 100
+"""The heading must be among this many first lines."""
+
+_COLUMNS = ("player_a", "player_b", "score_a")
+_DELIMITERS = ",;\t|"
+_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u200e\u200f\xad]")
+# What keeps a cell as text in a spreadsheet: ="007", and '=name.
+_KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([-=+@\d].*)""")
+_SCORES = {
+    1.0: re.compile(r"\+?0*1([.,]0*)?|100([.,]0*)?%|1[-:]0|w|win|won"),
+    0.5: re.compile(r"\+?0*[.,]50*|50([.,]0*)?%|0?1/2|½|(1/2|½|0[.,]5)[-:]\2|d|drawn?|tie"),
+    0.0: re.compile(r"[-+]?0+([.,]0*)?%?|[.,]0+|0[-:]1|l|loss|lost"),
+}
+
+
+@dataclass
+class ResultFile:
+    players: dict[str, int] = field(default_factory=dict)
+    """A number for each name."""
+    pairs: list[int] = field(default_factory=list)
+    """Two players for each game."""
+    scores: list[float] = field(default_factory=list)
+    """The first player's."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_results(stream: io.BufferedIOBase, name: str) -> ResultFile:
+    results, alone = ResultFile(), []
+    for line, (a, b, score) in _records(_text(stream, name, results.warnings), name):
+        try:
+            pair, points = (_name(a, "player_a"), _name(b, "player_b")), _score(score)
+            if pair[0] == pair[1]:
+                alone.append(line)
+                continue
+            results.pairs += [results.players.setdefault(one, len(results.players)) for one in pair]
+            results.scores.append(points)
+            if len(results.players) > MAX_PLAYERS or len(results.scores) > MAX_GAMES:
+                raise InputError(
+                    f"a file may hold at most {MAX_PLAYERS:,} players and {MAX_GAMES:,} games."
+                )
+        except InputError as error:
+            raise InputError(f"{name}, line {line}: {error}") from None
+    if not results.scores:
+        raise InputError(f"{name} has a heading, but no games between two players below it.")
+    if alone:
+        results.warnings.append(
+            f"Games of a player against itself are left out: {len(alone):,}, from line {alone[0]}."
+        )
+    results.warnings += islice(_lookalikes(results.players), 5)
+    return results
+
+
+def _text(stream: io.BufferedIOBase, name: str, warnings: list[str]) -> str:
+    content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{name} is too large: the limit is {MAX_BYTES // 10**6} MB.")
+    content = tidied(content).rstrip(b"\x1a")
+    if content.startswith(_WORKBOOKS) or b"\0" in content:
+        raise InputError(f"{name} is not text. If it is a workbook, save it as CSV.")
+    try:
+        return content.decode()
+    except UnicodeError:
+        warnings.append(
+            f"{name} is not UTF-8, so it was read as Western European Windows text. "
+            "If names look wrong, save it as CSV UTF-8."
+        )
+    # Line by line, for files that were joined. No two names may become one, so no byte is dropped.
+    return "\n".join(map(_decoded_line, content.split(b"\n")))
+
+
+def _decoded_line(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeError:
+        return line.decode("cp1252", errors="backslashreplace")
+
+
+def _records(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """Each game's line number and its three cells."""
+    above, delimiter, headings = _find_heading(text, name)
+    places = [headings.index(_key(column)) for column in _COLUMNS]
+    text = re.sub(f'" +(?=[{delimiter}\n]|$)', '"', text)
+    lines = islice(io.StringIO(text), above, None)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = above + 1
+    try:
+        for row in reader:
+            row += [""] * (len(headings) - len(row))
+            cells = [row[place] for place in places]
+            if not _is_aside(row, cells):
+                after = places[2] + 1
+                spilled = row[after:] if not any(headings[after:]) else row[len(headings) :]
+                if any(cell.strip() for cell in spilled):
+                    raise csv.Error("it has more cells than the heading")
+                if any("\n" in cell and delimiter in cell for cell in cells):
+                    raise csv.Error("a quotation mark is not closed")
+                yield line, cells
+            line = above + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, line {line}: this row cannot be read: {error}. A name or a number that holds "
+            f'`{shown(delimiter)}` needs a pair of quotation marks, as in "0,5".'
+        ) from None
+
+
+def _is_aside(row: list[str], cells: list[str]) -> bool:
+    """A row with nothing in our columns, a comment, or the heading again."""
+    if cells[2].strip() and cells[1].strip():
+        return _key(cells[2]) == "scorea"
+    return row[0].lstrip().startswith("#") or not any(map(_tidy, cells))
+
+
+def _find_heading(text: str, name: str) -> tuple[int, str, list[str]]:
+    """The number of lines above it, its delimiter, and its cells."""
+    nearest = (0, 1, list(_COLUMNS))
+    for above, line in enumerate(islice(io.StringIO(text), TITLE_LINES)):
+        for delimiter in _DELIMITERS:
+            cells = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True))
+            headings = [_key(cell) for cell in cells]
+            missing = [column for column in _COLUMNS if _key(column) not in headings]
+            if missing:
+                nearest = min(nearest, (len(missing) - len(_COLUMNS), above + 1, missing))
+            elif twice := [column for column in _COLUMNS if headings.count(_key(column)) > 1]:
+                raise InputError(
+                    f"{name}, line {above + 1}: two columns are called {twice[0]}. Rename one."
+                )
+            else:
+                return above, delimiter, headings
+    found, line_number, missing = nearest
+    if found:
+        raise InputError(
+            f"{name}, line {line_number}: the heading has no column {' or '.join(missing)}. "
+            f"It needs {', '.join(_COLUMNS)}."
+        )
+    raise InputError(
+        f"{name} has no heading in its first {TITLE_LINES} lines. "
+        f"Put this line above the games: {','.join(_COLUMNS)}"
+    )
+
+
+@lru_cache(maxsize=256)
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def _tidy(cell: str) -> str:
+    text = " ".join(composed(_INVISIBLE.sub("", cell)).split())
+    kept = _KEPT_AS_TEXT.fullmatch(text)
+    return (kept[1] or kept[2] or "") if kept else text
+
+
+@lru_cache(maxsize=2 * MAX_PLAYERS)
+def _name(cell: str, column: str) -> str:
+    if not (name := _tidy(cell)):
+        raise InputError(f"{column} is empty. Fill it in, or remove a row that is not a game.")
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"a name may have at most {LONGEST_NAME} characters.")
+    return name
+
+
+@lru_cache(maxsize=256)
+def _score(cell: str) -> float:
+    text = re.sub("[\u2013\u2212]", "-", _tidy(cell).casefold()).replace(" ", "")
+    if re.fullmatch(r"[\d.,]+e[-+]\d+", text) and len(re.findall("[.,]", text)) == 1:
+        text = f"{float(text.replace(',', '.')):.12f}"
+    for score, spellings in _SCORES.items():
+        if spellings.fullmatch(text):
+            return score
+    found = f"`{shown(cell.strip(), 40)}`" if text else "empty"
+    is_date = re.search(r"jan|feb|\d+[-/.]\d+[-/.]\d+", text)
+    hint = " A spreadsheet may have turned 1/2 into a date." if is_date else ""
+    raise InputError(f"score_a is {found}. It must be 1, 0.5 or 0.{hint}")
+
+
+def _lookalikes(players: dict[str, int]) -> Iterator[str]:
+    spellings = defaultdict(list)
+    for player in players:
+        spellings[player.casefold()].append(f"`{shown(player)}`")
+    for names in spellings.values():
+        if len(names) > 1:
+            yield f"{' and '.join(names[:3])} differ only in case, and are rated apart."

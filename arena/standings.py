@@ -1,0 +1,177 @@
+"""A table of ratings, and what must be said beside it in whatever form it is shown."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+from referee.rules import Mode
+from referee.withdrawals import RULE
+
+_NAMES_IN_A_NOTE = 8
+_NOTES_OF_A_KIND = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    entrant: int
+    bot: str
+    version: int | None
+    """None for a player from a file of results."""
+    elo: float | None = None
+    """None for a bot with no game that counts."""
+    low: float | None = None
+    high: float | None = None
+    status: str
+    """One of ranked, provisional and withdrawn."""
+    games: int = 0
+    wins: int = 0
+    draws: int = 0
+    faults: int = 0
+    rated_games: int = 0
+    """Its games, less those with a withdrawn bot."""
+    bound: str | None = None
+    """`lower` after a perfect score, `upper` after a score of zero."""
+    group: int | None = None
+    """Counted from 1, as is `tier`."""
+    tier: int | None = None
+    better_than_next: float | None = None
+    """The chance that it is truly stronger than the row below. None if no games connect them."""
+    better_than_previous_version: float | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return {column: rounded(getattr(self, column)) for column in COLUMNS}
+
+
+COLUMNS = [field.name for field in fields(Standing) if field.name != "entrant"]
+
+
+@dataclass(frozen=True)
+class Standings:
+    mode: Mode
+    games: int
+    rows: list[Standing]
+    """Best first, a group at a time."""
+    anchor_entrant: int | None = None
+    revision: int = 0
+
+    @property
+    def anchor(self) -> Standing | None:
+        return next((row for row in self.rows if row.entrant == self.anchor_entrant), None)
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """By entrant. A name has its version where the table holds several."""
+        versions = _sorted_into(self.rows, lambda row: row.bot)
+        return {
+            row.entrant: f"{row.bot}@{row.version}" if len(versions[row.bot]) > 1 else row.bot
+            for row in self.rows
+        }
+
+    def flags(self, row: Standing) -> list[str]:
+        """A word for each of the `notes` that bears on this row."""
+        flags = {
+            row.status: row.status != "ranked",
+            f"group {row.group}": (row.group or 1) > 1,
+            f"tier {row.tier}": (row.tier or 1) > 1,
+        }
+        return [flag for flag, holds in flags.items() if holds]
+
+    def notes(self) -> list[str]:
+        """What the figures do not prove."""
+        return [*self._scale(), *self._groups(), *self._tiers(), *self._single_bots()]
+
+    def as_json(self) -> dict[str, Any]:
+        anchor = self.anchor
+        return {
+            "mode": self.mode,
+            "games": self.games,
+            "anchor": anchor and anchor.bot,
+            "anchor_version": anchor and anchor.version,
+            "standings": [row.as_json() for row in self.rows],
+            "notes": self.notes(),
+        }
+
+    def _scale(self) -> Iterator[str]:
+        if anchor := self.anchor:
+            name = anchor.bot if anchor.version in (None, 1) else f"{anchor.bot}@{anchor.version}"
+            if others := [row for row in self.rows if row.bot == anchor.bot and row is not anchor]:
+                yield (
+                    f"On this scale {self.names[anchor.entrant]} is pinned at 1500. "
+                    f"Not pinned, but rated like any other bot: {self._listed(others)}."
+                )
+            else:
+                yield f"On this scale {name} is pinned at 1500."
+        elif any(row.elo is not None for row in self.rows):
+            yield "On this scale the mean is 1500."
+
+    def _groups(self) -> list[str]:
+        apart = [row for row in self.rows if (row.group or 1) > 1]
+        notes = [
+            f"No game connects group {group} ({self._listed(rows)}) to the rest. "
+            "Its own mean is 1500, and its ratings cannot be compared with theirs."
+            for group, rows in _sorted_into(apart, lambda row: row.group).items()
+        ]
+        return _first_few(notes, "groups")
+
+    def _tiers(self) -> list[str]:
+        lower = [row for row in self.rows if (row.tier or 1) > 1]
+        tiers = _sorted_into(lower, lambda row: (row.group, row.tier))
+        notes = [
+            f"Tier {tier}{f' of group {group}' if group > 1 else ''} ({self._listed(rows)}) "
+            "never took a point off a higher tier, so the size of that gap is not measured."
+            for (group, tier), rows in sorted(tiers.items())
+        ]
+        return _first_few(notes, "tiers")
+
+    def _single_bots(self) -> Iterator[str]:
+        for mark, note in {
+            "lower": "> marks a perfect score, whose figure is only a bound: {}.",
+            "upper": "< marks a score of zero, whose figure is only a bound: {}.",
+            "provisional": "Provisional, with too few rated games to be placed: {}.",
+            "withdrawn": f"Withdrawn for {RULE}: {{}}. Those games count for nobody's Elo.",
+        }.items():
+            if rows := [row for row in self.rows if mark in (row.bound, row.status)]:
+                yield note.format(self._listed(rows))
+
+    def _listed(self, rows: Sequence[Standing]) -> str:
+        names = ", ".join(self.names[row.entrant] for row in rows[:_NAMES_IN_A_NOTE])
+        more = len(rows) - _NAMES_IN_A_NOTE
+        return f"{names} and {more:,} more" if more > 0 else names
+
+
+def rounded(value: object) -> object:
+    return round(value, 4) if isinstance(value, float) else value
+
+
+def elo_text(row: Standing) -> str:
+    mark = {"lower": ">", "upper": "<"}.get(row.bound or "", "")
+    return "-" if row.elo is None else f"{mark}{row.elo:.0f}"
+
+
+def interval_text(row: Standing) -> str:
+    return "-" if row.elo is None else f"{row.low:.0f} to {row.high:.0f}"
+
+
+def chance_text(chance: float | None) -> str:
+    """Never rounded to a certainty."""
+    if chance is None:
+        return "-"
+    return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"
+
+
+def _sorted_into(
+    rows: Sequence[Standing], key: Callable[[Standing], Any]
+) -> dict[Any, list[Standing]]:
+    heaps = defaultdict(list)
+    for row in rows:
+        heaps[key(row)].append(row)
+    return heaps
+
+
+def _first_few(notes: list[str], kind: str) -> list[str]:
+    if len(notes) <= _NOTES_OF_A_KIND:
+        return notes
+    told = _NOTES_OF_A_KIND - 1
+    return [*notes[:told], f"The same holds for {len(notes) - told:,} more {kind}."]
