@@ -38,6 +38,8 @@ class Candidate:
     """Only those that differ from the defaults, sorted, each in one spelling."""
     version: int | None = None
     """Set if it was taken from the store."""
+    source: Path | None = None
+    """Set if it was read from a user's files."""
 
     @property
     def is_sample(self) -> bool:
@@ -47,12 +49,18 @@ class Candidate:
     def label(self) -> str:
         return entrant_label(self.name, self.overrides)
 
+    @property
+    def pinned_label(self) -> str:
+        """With its version, if it has one, as BOT is written."""
+        name = f"{self.name}@{self.version}" if self.version else self.name
+        return entrant_label(name, self.overrides)
+
 
 @contextmanager
 def read_candidates(bots: Sequence[str], store: Store) -> Iterator[list[Candidate]]:
     """Copies of paths last as long as the block, unless they are submitted within it."""
     with ExitStack() as copies:
-        reader = _Reader(store, copies)
+        reader = CandidateReader(store, copies)
         yield [reader.read(bot) for bot in bots]
 
 
@@ -87,14 +95,16 @@ def check_distinct(candidates: Sequence[Candidate]) -> None:
             raise InputError(f"Two bots would be called `{name}`. Rename one of them: NAME=PATH.")
 
 
-class _Reader:
-    def __init__(self, store: Store, copies: ExitStack) -> None:
+class CandidateReader:
+    def __init__(self, store: Store, copies: ExitStack, folder: Path = Path()) -> None:
+        """Paths are relative to `folder`, and their copies last until `copies` is closed."""
+        self._folder = folder
         self._store = store
         self._copies = copies
 
     def read(self, text: str) -> Candidate:
         parts = _OVERRIDES.fullmatch(text)
-        if not parts or os.path.lexists(text):
+        if not parts or self._exists(text):
             return self._named(text)
         candidate = self._named(parts["bot"])
         texts = dict(pair.split("=", 1) for pair in parts["overrides"].split(",")[1:])
@@ -108,20 +118,22 @@ class _Reader:
 
     def _named(self, text: str) -> Candidate:
         name, renamed, bot = text.partition("=")
-        if renamed and not os.path.lexists(text) and not re.search(r"[/\\]", name):
-            return Candidate(_free_name(name, bot), self._find(bot).bundle)
+        if renamed and not self._exists(text) and not re.search(r"[/\\]", name):
+            name = _free_name(name, bot)
+            return replace(self._find(bot), name=name, version=None)
         candidate = self._find(text)
         if text in SAMPLES or candidate.version:
             return candidate
-        return Candidate(_free_name(tidy_name(candidate.name), text), candidate.bundle)
+        return replace(candidate, name=_free_name(tidy_name(candidate.name), text))
 
     def _find(self, text: str) -> Candidate:
         if text in SAMPLES:
             return Candidate(text, self._copy(_sample_path(text)))
-        if os.path.lexists(text) or re.search(r"[/\\]", text):
+        if self._exists(text) or re.search(r"[/\\]", text):
             # Shells leave the ~ in NAME=~/bot.py alone.
-            bundle = self._copy(Path.home() / text[2:] if text.startswith("~/") else Path(text))
-            return Candidate(bundle.name, bundle)
+            path = Path.home() / text[2:] if text.startswith("~/") else self._folder / text
+            bundle = self._copy(path)
+            return Candidate(bundle.name, bundle, source=path)
         versioned = _VERSIONED.fullmatch(text)
         name, number = (versioned["name"], int(versioned["number"])) if versioned else (text, None)
         if not (version := find_version(self._store, composed(shown(name)), number)):
@@ -129,12 +141,17 @@ class _Reader:
         bundle = open_bundle(version.digest, self._store.home.bundles)
         return Candidate(version.name, bundle, version=version.number)
 
+    def _exists(self, text: str) -> bool:
+        return bool(text) and os.path.lexists(self._folder / text)
+
     def _copy(self, path: Path) -> Bundle:
         return self._copies.enter_context(read_bundle(path, self._store.home.bundles))
 
     def _unknown(self, text: str) -> InputError:
         if text.lower().endswith((".py", ".zip")):
-            return InputError(f"There is no file {shown(text)} in {shown(Path.cwd())}.")
+            return InputError(
+                f"There is no file {shown(text)} in {shown(self._folder.absolute())}."
+            )
         known = [*SAMPLES, *(version.name for version in current_versions(self._store))]
         return InputError(
             f"There is no bot or path called `{shown(text)}`.{did_you_mean(text, known)} "

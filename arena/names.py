@@ -1,7 +1,7 @@
 """What bots and tournaments may be called."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from arena.errors import InputError
 from arena.text import composed, shown
@@ -19,6 +19,16 @@ def checked_name(name: str, of: str) -> str:
             "characters, none of / \\ @ , = among them, and no - or space at its start."
         )
     return name
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """The name, or if it is taken in any case of letters, the first of name-2, name-3, ..."""
+    folded = {each.casefold() for each in taken}
+    free, number = name, 1
+    while free.casefold() in folded:
+        number += 1
+        free = f"{name[: NAME_CHARACTERS - len(str(number)) - 1]}-{number}"
+    return free
 
 
 def entrant_label(name: str, overrides: Mapping[str, str]) -> str:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.rankings import tournament_standings
+from arena.standings import Standings
 from arena.store import Store
 from arena.store.games import StoredGame, first_faults
-from arena.store.standings import Standings
 from arena.store.tables import Fault, Tournament
 from arena.store.tournaments import find_tournament
 from arena.tournaments import state_of
@@ -31,7 +31,11 @@ class Summary:
             for game, fault in self.first_faults
         ]
         facts = facts_of(self.tournament, self.state)
-        return facts | self.standings.as_json() | {"first_faults": faults}
+        return (
+            facts
+            | self.standings.as_json()
+            | {"first_faults": faults, "left_out": self.tournament.left_out}
+        )
 
 
 def summarise(store: Store, name: str) -> Summary:
@@ -48,6 +52,7 @@ def facts_of(tournament: Tournament, state: str) -> dict[str, Any]:
     return {
         "name": tournament.name,
         "mode": tournament.mode,
+        "format": tournament.schedule["format"],
         "state": state,
         "games": tournament.games,
         "planned": tournament.planned,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from itertools import islice
 from time import monotonic
 
@@ -11,10 +11,12 @@ from filelock import FileLock, Timeout
 from arena.candidates import Candidate, check_distinct, entered_in
 from arena.errors import ArenaError
 from arena.names import checked_name
+from arena.plans import Plan
 from arena.programs import prepare_contestant
 from arena.rankings import leaderboard, rank_tournament
 from arena.scheduler import Scheduler
-from arena.schedules import RoundRobin
+from arena.schedules import Schedule
+from arena.sources import remember_source
 from arena.store import Store
 from arena.store.bots import add_entrant, add_version
 from arena.store.outcomes import tournament_outcomes
@@ -30,30 +32,21 @@ from referee.seeds import new_secret
 from referee.withdrawals import Withdrawals
 
 
-@dataclass(frozen=True)
-class Plan:
-    """All that an organiser decides, but for who plays."""
-
-    name: str | None = None
-    mode: Mode = Mode.TWO_PLAYERS
-    games: int = 100
-    """For each table."""
-    seed: str | None = None
-    limits: Limits = field(default_factory=Limits)
-    rated: bool = True
-
-
-def check_plan(store: Store, plan: Plan, candidates: Sequence[Candidate]) -> RoundRobin:
+def check_plan(store: Store, plan: Plan, candidates: Sequence[Candidate]) -> Schedule:
     """The schedule, or what is wrong with the plan. Quick, so that it can come before the rest."""
     if plan.name is not None:
         with store.reading() as session:
             check_name_is_free(session, checked_name(plan.name, "tournament"))
     check_distinct(candidates)
-    return RoundRobin(plan.mode, len(candidates), plan.games)
+    return plan.schedule(len(candidates))
 
 
 def create_tournament(
-    store: Store, plan: Plan, candidates: Sequence[Candidate], sandbox: Sandbox
+    store: Store,
+    plan: Plan,
+    candidates: Sequence[Candidate],
+    sandbox: Sandbox,
+    left_out: Sequence[dict[str, str]] = (),
 ) -> Tournament:
     """Submit the bots and pin their versions."""
     schedule = check_plan(store, plan, candidates)
@@ -64,12 +57,12 @@ def create_tournament(
     tournament = Tournament(
         name=checked_name(plan.name, "tournament") if plan.name else "",
         mode=plan.mode,
-        schedule={"games": plan.games},
-        # A seed from a command line can hold bytes that are not text.
-        secret=new_secret() if plan.seed is None else plan.seed.encode(errors="replace").decode(),
+        schedule=plan.schedule_settings,
+        secret=secret_from(plan.seed),
         limits=asdict(plan.limits),
         sandbox=sandbox.name,
         rated=plan.rated,
+        left_out=list(left_out),
         planned=schedule.total,
     )
     with store.writing() as session:
@@ -79,7 +72,15 @@ def create_tournament(
                 add_version(session, bot.name, bot.bundle.digest)
             entrants.append(add_entrant(session, bot.name, bot.bundle.digest, bot.overrides))
         add_tournament(session, tournament, entrants)
+    for bot in candidates:
+        if bot.source:
+            remember_source(store, bot.name, str(bot.source.absolute()))
     return tournament
+
+
+def secret_from(seed: str | None) -> str:
+    # A seed from a command line can hold bytes that are not text.
+    return new_secret() if seed is None else seed.encode(errors="replace").decode()
 
 
 def play_tournament(
@@ -139,7 +140,7 @@ def _withdrawals_so_far(store: Store, tournament: Tournament) -> Withdrawals:
 
 
 def _orders_left(tournament: Tournament, entrants: list[int]) -> Iterator[GameOrder]:
-    schedule = RoundRobin(Mode(tournament.mode), len(entrants), **tournament.schedule)
+    schedule = Plan.of(tournament).schedule(len(entrants))
     for number, lineup in islice(enumerate(schedule, 1), tournament.reached, None):
         yield GameOrder(number, tuple(map(entrants.__getitem__, lineup)))
 

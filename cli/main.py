@@ -11,7 +11,19 @@ from typing import Annotated, NoReturn
 import typer
 
 from arena.errors import ArenaError, InputError
-from cli import bot, debugging, doctor, games, leaderboard, play, rules, tournament
+from cli import (
+    bot,
+    compare,
+    debugging,
+    doctor,
+    games,
+    leaderboard,
+    play,
+    rate,
+    report,
+    rules,
+    tournament,
+)
 
 EXIT_FAILED, EXIT_WRONG_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
@@ -35,6 +47,7 @@ app.add_typer(tournaments := _group("Play tournaments and see their tables."), n
 tournaments.command("run")(tournament.run)
 tournaments.command("resume")(tournament.resume)
 tournaments.command("show")(tournament.show)
+tournaments.command("file")(tournament.write_file)
 tournaments.command("list")(tournament.list_all)
 
 app.add_typer(bots := _group("Write, check and submit bots."), name="bot")
@@ -53,7 +66,10 @@ played.command("export")(games.export)
 app.add_typer(rulebook := _group("Check a port of the rules."), name="rules")
 rulebook.command("trace")(rules.trace)
 
+app.command("compare")(compare.compare)
 app.command("leaderboard")(leaderboard.show)
+app.command("report")(report.show)
+app.command("rate")(rate.rate)
 app.command("play")(play.play)
 app.command("doctor")(doctor.doctor)
 

@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-from typer.main import get_current_context  # type: ignore[attr-defined]
-
 from arena.errors import ArenaError
-from arena.sources import remember_source
 from arena.store import Store
 from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of, withdrawn_from
@@ -23,7 +20,6 @@ from referee.withdrawals import RULE
 def play_to_the_end(
     store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | None
 ) -> None:
-    _remember_sources(store, tournament)
     go_on = f"To go on: {command_line('tournament', 'resume', tournament.name)}"
     try:
         _play(store, tournament, sandbox, jobs)
@@ -33,13 +29,6 @@ def play_to_the_end(
     except (ArenaError, OSError) as error:
         error.add_note(f"The games stored so far are safe. {go_on}")
         raise
-
-
-def _remember_sources(store: Store, tournament: Tournament) -> None:
-    """So that a fault's command can name the files that its author edits."""
-    typed = get_current_context().params.get("bots") or ()
-    for entrant, bot in zip(entrants_of(store, tournament), typed, strict=False):
-        remember_source(store, entrant.name, bot)
 
 
 def _play(store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | None) -> None:
@@ -70,6 +59,9 @@ def _play(store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | No
 
 def print_summary(summary: Summary) -> None:
     tournament = summary.tournament
+    for submission in tournament.left_out:
+        say(f"Left out: {submission['path']}", "yellow")
+        say(indented(submission["reason"]) + "\n")
     for game, fault in summary.first_faults:
         say(f"First {fault.kind} of {game.bots[fault.seat].label}, in {game.id}:", "yellow")
         say(indented(fault.evidence))

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from time import monotonic
 
 from rich import progress
+from rich.live import Live
+from rich.text import Text
 
 from cli.terminal import console, notice
 
@@ -26,17 +28,38 @@ def games_progress(done: int, total: int) -> Iterator[Callable[[int], None]]:
         disable=not errors.is_terminal,
     )
     task = bar.add_task("", total=total, completed=done)
-    told_at = monotonic()
+    log = _occasional_notice()
 
     def update(done: int) -> None:
-        nonlocal told_at
         bar.update(task, completed=done)
-        if bar.disable and monotonic() - told_at > _LINE_SECONDS:
-            told_at = monotonic()
-            notice(f"{done:,} of {total:,} games")
+        if bar.disable:
+            log(f"{done:,} of {total:,} games")
 
     if bar.disable:
         yield update
     else:
         with bar:
             yield update
+
+
+@contextmanager
+def live_line() -> Iterator[Callable[[str], None]]:
+    """For work of unknown length. Gives a function to call with how things stand."""
+    errors = console(stderr=True)
+    if errors.is_terminal:
+        with Live(console=errors, transient=True, refresh_per_second=5) as live:
+            yield lambda line: live.update(Text(line))
+    else:
+        yield _occasional_notice()
+
+
+def _occasional_notice() -> Callable[[str], None]:
+    told_at = monotonic()
+
+    def tell(line: str) -> None:
+        nonlocal told_at
+        if monotonic() - told_at > _LINE_SECONDS:
+            told_at = monotonic()
+            notice(line)
+
+    return tell

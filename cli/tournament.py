@@ -1,29 +1,46 @@
 """`arena tournament ...`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from arena.formats import DEFAULT_GAMES, Format
 from cli import options
+from cli.forms import AsCsv, check_one_form
 from cli.options import DEFAULTS, AsJson, SandboxName
-from referee.limits import Limits
 from referee.rules import Mode
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The tournament.")]
 
 
 def run(
+    context: typer.Context,
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="BOT", help=f"{options.BOT_HELP} By default, every bot."),
+        typer.Argument(
+            metavar="BOT",
+            help=f"{options.BOT_HELP} FILE.toml is a tournament's file, which options override. "
+            "By default, every bot.",
+        ),
+    ] = None,
+    submissions: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="Enter every bot in a folder, but for the broken ones."),
     ] = None,
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="By default tournament-N.")
     ] = None,
     mode: options.ModeOption = Mode.TWO_PLAYERS,
+    format: Annotated[
+        Format, typer.Option(help="Every table; the first bot against the rest; or some tables.")
+    ] = Format.ROUND_ROBIN,
     games: Annotated[
         int, typer.Option(metavar="N", help="For each table, rounded up to balance the seats.")
-    ] = 100,
+    ] = DEFAULT_GAMES,
+    budget: Annotated[
+        int | None, typer.Option(metavar="N", help="Play a sample, of at most N games in all.")
+    ] = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     sandbox: options.SandboxOption = SandboxName.AUTO,
@@ -31,27 +48,39 @@ def run(
     start_time: options.StartTime = DEFAULTS.start_seconds,
     memory: options.Memory = DEFAULTS.memory_mb,
     batch: options.BatchSize = DEFAULTS.batch,
-    unrated: Annotated[
-        bool, typer.Option("--unrated", help="Keep these games off the leaderboard.")
-    ] = False,
+    rated: Annotated[
+        bool, typer.Option("--rated/--unrated", help="Whether the games count on the leaderboard.")
+    ] = True,
     as_json: AsJson = False,
 ) -> None:
-    """Play a round-robin, and rank its bots by Elo."""
-    from arena.candidates import everyone, read_candidates
+    """Play a tournament, and rank its bots by Elo."""
     from arena.store import Store
-    from arena.tournaments import Plan, check_plan, create_tournament
-    from cli.confinement import sandbox_for
+    from cli.entering import enter
     from cli.playing import play_to_the_end
 
-    limits = Limits(move_time, start_time, memory, batch=batch)
-    plan = Plan(name, mode, games, seed, limits, rated=not unrated)
+    settings = {
+        "name": name,
+        "mode": mode,
+        "format": format,
+        "games": games,
+        "budget": budget,
+        "seed": seed,
+        "rated": rated,
+        "move_time": move_time,
+        "start_time": start_time,
+        "memory": memory,
+        "batch": batch,
+    }
+    typed = {key: value for key, value in settings.items() if _was_typed(context, key)}
     with Store() as store:
-        with read_candidates(bots or everyone(store), store) as candidates:
-            check_plan(store, plan, candidates)
-            chosen = sandbox_for(sandbox, candidates, store.home)
-            tournament = create_tournament(store, plan, candidates, chosen)
+        tournament, chosen = enter(store, bots or (), submissions or (), typed, sandbox)
         play_to_the_end(store, tournament, chosen, jobs)
     show(tournament.name, as_json)
+
+
+def _was_typed(context: typer.Context, option: str) -> bool:
+    source = context.get_parameter_source(option)
+    return source is not None and source.name != "DEFAULT"
 
 
 def resume(
@@ -78,19 +107,48 @@ def resume(
     show(name, as_json)
 
 
-def show(name: Name, as_json: AsJson = False) -> None:
+def show(name: Name, as_json: AsJson = False, as_csv: AsCsv = False) -> None:
     """Print a tournament's table."""
     from arena.store import Store
     from arena.summaries import summarise
     from cli.playing import print_summary
+    from cli.standings import print_standings_csv
     from cli.terminal import print_json
 
+    check_one_form(as_json, as_csv)
     with Store() as store:
         summary = summarise(store, name)
     if as_json:
         print_json(summary.as_json())
+    elif as_csv:
+        print_standings_csv(summary.standings)
     else:
         print_summary(summary)
+
+
+def write_file(
+    name: Name,
+    folder: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write it to a new folder, with a copy of each bot."),
+    ] = None,
+) -> None:
+    """Print the file that repeats a tournament: its versions, limits and seed."""
+    import sys
+
+    from arena.store import Store
+    from arena.store.tournaments import find_tournament
+    from arena.tournament_files import pinned_file, publish
+    from cli.terminal import command_line, notice
+
+    with Store() as store:
+        tournament = find_tournament(store, name)
+        if folder:
+            file = publish(store, tournament, folder)
+            notice(f"To repeat it anywhere: {command_line('tournament', 'run', file)}")
+        else:
+            # TOML is UTF-8, whatever the terminal's encoding.
+            sys.stdout.buffer.write(pinned_file(store, tournament).encode())
 
 
 def list_all(as_json: AsJson = False) -> None:

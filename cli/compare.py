@@ -1,0 +1,62 @@
+"""`arena compare`"""
+
+from typing import Annotated
+
+import typer
+
+from cli import options
+from cli.options import DEFAULTS, AsJson, SandboxName
+from referee.limits import Limits
+from referee.rules import Mode
+
+GATE_STATUS = {"better": 0, "not_better": 3, "undecided": 4}
+
+
+def compare(
+    new: Annotated[str, typer.Argument(metavar="NEW", help=options.BOT_HELP)],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The bot that it has to beat.")],
+    mode: options.ModeOption = Mode.TWO_PLAYERS,
+    margin: Annotated[
+        float,
+        typer.Option(metavar="ELO", help="The smallest gain that you would be sorry to miss."),
+    ] = 20,
+    max_games: Annotated[
+        int, typer.Option(metavar="N", help="Give up, undecided, after so many games.")
+    ] = 20_000,
+    gate: Annotated[
+        bool, typer.Option("--gate", help="Exit with 3 if NEW is not better, and 4 if undecided.")
+    ] = False,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    sandbox: options.SandboxOption = SandboxName.AUTO,
+    move_time: options.MoveTime = DEFAULTS.move_seconds,
+    start_time: options.StartTime = DEFAULTS.start_seconds,
+    memory: options.Memory = DEFAULTS.memory_mb,
+    batch: options.BatchSize = DEFAULTS.batch,
+    as_json: AsJson = False,
+) -> None:
+    """Find out whether one bot is better than another. Nothing is stored."""
+    from dataclasses import asdict
+
+    from arena.candidates import read_candidates
+    from arena.comparisons import Comparison, labels_apart
+    from arena.ratings.sequential import SequentialTest
+    from arena.store import Store
+    from arena.tournaments import secret_from
+    from cli.confinement import sandbox_for
+    from cli.terminal import print_json
+    from cli.verdicts import print_verdict, watching
+
+    test = SequentialTest(mode.seats, margin=margin, max_games=max_games)
+    limits = Limits(move_time, start_time, memory, batch=batch)
+    with Store() as store, read_candidates([new, old], store) as bots:
+        comparison = Comparison(labels_apart(bots, [new, old]), mode, test, secret_from(seed))
+        chosen = sandbox_for(sandbox, bots, store.home)
+        with watching(comparison) as on_progress:
+            comparison.play(bots, store.home, limits, chosen, jobs, on_progress)
+    if as_json:
+        print_json(comparison.as_json() | {"sandbox": chosen.name, "limits": asdict(limits)})
+    else:
+        print_verdict(comparison)
+    if gate:
+        raise typer.Exit(GATE_STATUS[comparison.verdict or "undecided"])
