@@ -1,19 +1,21 @@
 """One decision of one game, in a form from which it can be set up again exactly."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.errors import InputError
 from arena.store import Store
-from arena.store.games import StoredGame, find_game
-from arena.store.tables import Fault
+from arena.store.games import find_game
 from arena.store.tournaments import find_tournament
-from arena.text import shown
 from referee.limits import Limits
 from referee.records import GameOrder
-from referee.rules import FORFEIT, Mode
+from referee.rules import FORFEIT, Game, Mode
+from referee.seeds import GameSeed
 from referee.table import Seat, Table
 from referee.v1.referee_pb2 import Decision
+
+_TURNS_LISTED = 100
 
 
 @dataclass(frozen=True)
@@ -74,53 +76,48 @@ class Occasion:
 def stored_occasion(
     store: Store, game_id: str, bot: str, seat: int | None, move: int | None
 ) -> Occasion:
-    """Move number `move`, counted from 1, or else the fault of `seat`, or of the bot so named."""
+    """Move number `move`, or else the fault of `seat`, or of the bot so named."""
     game = find_game(store, game_id)
     tournament = find_tournament(store, game.tournament)
     limits = Limits(**tournament.limits)
-    if move is None:
-        fault = _fault_meant(game, bot, seat)
+    own_seats = [number for number, sitter in enumerate(game.bots) if sitter.name == bot]
+    faults = [fault for fault in game.faults if seat in (None, fault.seat)]
+    if move is None and faults:
+        fault = next((fault for fault in faults if fault.seat in own_seats), faults[0])
         scene = scene_of_fault(game.mode, tournament.secret, game.number, fault.decision)
         return Occasion(game.id, scene, limits, fault.kind)
-    moves = _moves(game)
-    if not 1 <= move <= len(moves):
-        raise InputError(f"{game.id} has moves 1 to {len(moves)}, and no move {move}.")
-    turn, played, forced = moves[move - 1]
-    if forced:
-        raise InputError(
-            f"Move {move} of {game.id}, `{played}`, was the only legal one, so no bot was asked."
-        )
-    if seat not in (None, turn):
-        raise InputError(f"Move {move} of {game.id} was made by seat {turn}, not {seat}.")
-    earlier = [made for _, made, _ in moves[: move - 1]]
-    time_left = limits.move_seconds + limits.reserve_seconds
-    scene = Scene(game.mode, tournament.secret, game.number, earlier, turn, time_left)
-    return Occasion(game.id, scene, limits, played=played)
-
-
-def _fault_meant(game: StoredGame, bot: str, seat: int | None) -> Fault:
-    faults = [fault for fault in game.faults if seat in (None, fault.seat)]
-    if faults:
-        return next((fault for fault in faults if game.bots[fault.seat].name == bot), faults[0])
-    seats = [number for number, sitter in enumerate(game.bots) if sitter.name == bot]
-    whose = seat if seat is not None else seats[0] if seats else 0
-    numbers = [
-        str(number)
-        for number, (turn, _, forced) in enumerate(_moves(game), 1)
-        if turn == whose and not forced
-    ]
-    raise InputError(
-        f"{game.id} has no fault{'' if seat is None else f' in seat {seat}'}, so choose a move "
-        f"with --move N. Seat {whose} decided: {shown(', '.join(numbers), 400) or 'nothing'}."
-    )
-
-
-def _moves(game: StoredGame) -> list[tuple[int, str, bool]]:
-    """Each with its seat, and whether it was forced."""
     if not game.replay:
-        raise InputError(f"The moves of {game.id} are no longer stored.")
-    played = game.replay.start()
-    return [
-        (played.turn, move, len(played.legal_moves) == 1)
-        for move in game.replay.play_through(played)
-    ]
+        raise InputError(f"The moves of {game.id} were not kept.")
+    moves = list(game.replay.play_through(game.replay.start()))
+    seat = seat if seat is not None else own_seats[0] if own_seats else 0
+    whole = Scene(game.mode, tournament.secret, game.number, moves, seat, 0)
+    return occasion_in(game.id, whole, limits, move)
+
+
+def occasion_in(title: str, whole: Scene, limits: Limits, move: int | None) -> Occasion:
+    """Any seat's move in a whole game, counted from 1. Without one, the error lists the choices."""
+    game = Game(Mode(whole.mode), GameSeed(whole.secret, whole.number).deal)
+    choices: dict[str, list[str]] = defaultdict(list)
+    for number, made in enumerate(whole.moves, 1):
+        forced = len(game.legal_moves) == 1
+        if number == move and forced:
+            raise InputError(
+                f"Move {move} of {title}, `{made}`, was the only legal one, so no bot was asked."
+            )
+        if number == move:
+            time_left = limits.move_seconds + limits.reserve_seconds
+            scene = replace(
+                whole, moves=whole.moves[: number - 1], seat=game.turn, time_left=time_left
+            )
+            return Occasion(title, scene, limits, played=made)
+        if game.turn == whole.seat and not forced:
+            turn = f"round {len(game.round_ends) + 1}, turn {game.round.turns_played + 1}"
+            choices[turn].append(f"{number} `{made}`")
+        game.play(made)
+    if move is not None:
+        raise InputError(f"{title} has moves 1 to {len(whole.moves)}, and no move {move}.")
+    lines = [f"\n  {turn}: {', '.join(moves)}" for turn, moves in choices.items()]
+    raise InputError(
+        f"There is no such fault in {title}, so choose a move with --move N. "
+        f"Seat {whole.seat} chose:{''.join(lines[-_TURNS_LISTED:]) or ' none.'}"
+    )

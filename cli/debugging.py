@@ -89,7 +89,7 @@ def _print_log(entry: dict[str, Any]) -> None:
 def debug(
     bot: Bot,
     game: Annotated[
-        str, typer.Argument(metavar="GAME", help="A game, as in cup/17, or a fault, as in check:1.")
+        str, typer.Argument(metavar="GAME", help="As in cup/17; or check:1 or check:lost.")
     ],
     move: Annotated[
         int | None, typer.Option(metavar="N", help="Counted from 1. By default the fault.")
@@ -128,10 +128,8 @@ def debug(
     with Store() as store, read_candidates([bot], store) as [candidate]:
         if "/" in game or not game.startswith("check:"):
             occasion = stored_occasion(store, game, candidate.name, seat, move)
-        elif move is None and seat is None:
-            occasion = checked_occasion(store.home, candidate.name, game)
         else:
-            raise InputError("A fault of a check is one decision, so it takes no --move or --seat.")
+            occasion = checked_occasion(store.home, candidate.name, game, move)
         if sandbox or not candidate.bundle.manifest.uses_sdk:
             if pdb:
                 raise InputError("--pdb is for a Python bot that uses the SDK, with no --sandbox.")

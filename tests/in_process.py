@@ -28,13 +28,3 @@ def play(mode, bots, number=0, secret="test"):
         told[seat] = len(table.events)
         table.play(bots[seat](view))
     return table
-
-
-def win_rate(mode, bot, rival, games, secret="test"):
-    """The share of games that `bot` wins, taking each side in turn, with `rival` on all others."""
-    wins = 0
-    for number in range(games):
-        side = mode.sides[number % len(mode.sides)]
-        bots = [bot if seat in side else rival for seat in range(mode.seats)]
-        wins += play(mode, bots, number, secret).game.winners == side
-    return wins / games

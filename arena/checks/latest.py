@@ -11,11 +11,12 @@ from arena.candidates import Candidate
 from arena.checks.report import Report
 from arena.errors import InputError
 from arena.home import Home
-from arena.scenes import Occasion, Scene
+from arena.scenes import Occasion, Scene, occasion_in
 from arena.text import shown
 from referee.limits import Limits
 
 FILES_KEPT = 100
+LOST_GAME = "check:lost"
 
 
 def save_check(home: Home, bot: Candidate, source: Path | None, report: Report) -> Path | None:
@@ -42,14 +43,23 @@ def latest_check(home: Home, name: str) -> dict[str, Any] | None:
     return saved
 
 
-def checked_occasion(home: Home, name: str, fault_id: str) -> Occasion:
-    check = latest_check(home, name)
-    for fault in check["faults"] if check else ():
-        if check and fault["id"] == fault_id:
-            scene, limits = Scene(**fault["scene"]), Limits(**check["limits"])
-            return Occasion(fault_id, scene, limits, fault["kind"])
+def checked_occasion(home: Home, name: str, id: str, move: int | None) -> Occasion:
+    """A fault by its id, or a move of the lost game."""
+    if not (check := latest_check(home, name)):
+        raise InputError(f"`{name}` has no check on record. Run `arena bot check` first.")
+    limits = Limits(**check["limits"])
+    if id == LOST_GAME and (lost := check["lost_game"]):
+        moves = [made for round in lost["rounds"] for made in round["moves"]]
+        number, loser = int(lost["id"].rpartition("/")[2]), 1 - lost["winners"][0]
+        whole = Scene(lost["mode"], check["seed"], number, moves, loser, 0)
+        return occasion_in(id, whole, limits, move)
+    for fault in check["faults"]:
+        if fault["id"] == id:
+            if move is not None:
+                raise InputError(f"{id} is a single decision, so it takes no --move.")
+            return Occasion(id, Scene(**fault["scene"]), limits, fault["kind"])
     raise InputError(
-        f"The latest check of `{name}` has no fault {shown(fault_id)}. "
+        f"The latest check of `{name}` has no {shown(id)}. "
         "Run `arena bot check` again: it prints a command for each fault that is left."
     )
 

@@ -35,7 +35,7 @@ class Score:
         """Wilson's, at 95%, for the share of games won."""
         spread = _Z_95 * sqrt(self.wins * (1 - self.wins / self.games) + _Z_95**2 / 4)
         middle, weight = self.wins + _Z_95**2 / 2, self.games + _Z_95**2
-        return max((middle - spread) / weight, 0.0), min((middle + spread) / weight, 1.0)
+        return abs(round((middle - spread) / weight, 6)), round((middle + spread) / weight, 6)
 
     def as_json(self) -> dict[str, Any]:
         low, high = self.interval() if self.games else (None, None)

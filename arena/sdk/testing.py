@@ -17,7 +17,7 @@ from referee.rules import ALL_CARDS, Animal, Deck, Decks, Game, IllegalMoveError
 from referee.rules.positions import PositionError, read_position
 from referee.seeds import GameSeed, decision_seed
 from referee.v1.referee_pb2 import Decision
-from referee.views import encode_event, encode_view
+from referee.views import encode_decision, encode_event, encode_view
 
 __all__ = ["PlayedGame", "PositionError", "play_game", "view_of", "win_rate"]
 
@@ -161,7 +161,7 @@ class _Match:
     def __init__(self, mode: Mode, seed: GameSeed, round: Round | None = None) -> None:
         self.game = Game(mode, seed.deal, round=round)
         self.events: list[bytes] = []
-        self._id = seed.game_id()
+        self._id = seed.game_id().encode()
         self._seeds = [seed.seat_seed(seat) for seat in range(mode.seats)]
         self._told = [0] * mode.seats
 
@@ -171,12 +171,11 @@ class _Match:
         self.events.append(encode_event(seat, move, round.revealed, round.end))
 
     def view(self, seat: int, params: Params) -> View:
-        decision = Decision.FromString(b"".join(self.events[self._told[seat] :]))
-        self._told[seat] = len(self.events)
-        decision.game_id = self._id
-        decision.seed = decision_seed(self._seeds[seat], len(self.events))
-        decision.time_left = _LIMITS.move_seconds + _LIMITS.reserve_seconds
-        decision.view.MergeFromString(encode_view(self.game, seat))
+        news, self._told[seat] = self.events[self._told[seat] :], len(self.events)
+        seed = decision_seed(self._seeds[seat], len(self.events))
+        time_left = _LIMITS.move_seconds + _LIMITS.reserve_seconds
+        table = encode_view(self.game, seat)
+        decision = Decision.FromString(encode_decision(0, self._id, seed, time_left, table, news))
         return View(decision, MappingProxyType(params), _LIMITS.move_seconds)
 
 

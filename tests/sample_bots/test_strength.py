@@ -5,8 +5,8 @@ from hashlib import sha256
 import pytest
 
 from arena.sdk import Mode
+from arena.sdk.testing import play_game, win_rate
 from sample_bots import collector, greedy, random
-from tests.in_process import play, view_at, win_rate
 
 
 @pytest.mark.parametrize(
@@ -15,12 +15,12 @@ from tests.in_process import play, view_at, win_rate
     ids=["greedy-collector", "greedy-random", "collector-random"],
 )
 def test_the_better_bot_wins_two_player_games(bot, rival, games, least):
-    assert win_rate(Mode.TWO_PLAYERS, bot.choose, rival.choose, games) >= least
+    assert win_rate(bot, rival, games=games) >= least
 
 
 @pytest.mark.parametrize("mode", list(Mode)[1:])
 def test_greedy_wins_far_more_than_its_share_among_collectors(mode):
-    assert win_rate(mode, greedy.choose, collector.choose, 20) >= 1.5 / len(mode.sides)
+    assert win_rate(greedy, collector, mode=mode, games=20) >= 1.5 / len(mode.sides)
 
 
 def test_the_play_of_collector_never_changes():
@@ -29,6 +29,8 @@ def test_the_play_of_collector_never_changes():
         event.move
         for mode in Mode
         for number in range(6)
-        for event in view_at(play(mode, [collector.choose] * mode.seats, number, "anchor")).events
+        for event in play_game(
+            [collector] * mode.seats, mode=mode, seed="anchor", number=number
+        ).events
     ]
     assert sha256(",".join(moves).encode()).hexdigest()[:16] == "f7d1d46bdfceadcc"
