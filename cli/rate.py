@@ -1,5 +1,6 @@
 """`arena rate`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -34,7 +35,7 @@ def rate(
     check_one_form(as_json, as_csv)
     name = "Standard input" if file == "-" else shown(file)
     try:
-        with open(0 if file == "-" else file, "rb") as stream:
+        with open(0, "rb") if file == "-" else Path(file).open("rb") as stream:
             results = read_results(stream, name)
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from None

@@ -7,7 +7,8 @@ from rich.text import Text
 
 from arena.spreadsheets import csv_text
 from arena.standings import COLUMNS, Standing, Standings, chance_text, elo_text, interval_text
-from cli.terminal import notice, print_table, say
+from cli.long_tables import print_long_table
+from cli.terminal import notice, say
 
 
 def print_standings(standings: Standings, only: Container[int] | None = None) -> None:
@@ -18,7 +19,7 @@ def print_standings(standings: Standings, only: Container[int] | None = None) ->
         if only is None or row.entrant in only
     ]
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)] if rows else []
-    print_table(headings, ([row[heading] for heading in headings] for row in rows))
+    print_long_table(headings, ([row[heading] for heading in headings] for row in rows))
     say()
     if ">Ahead" in headings:
         say("Ahead is the chance that a bot is truly better than the one below it.", "dim")

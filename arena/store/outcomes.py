@@ -1,14 +1,15 @@
 """Who sat where and what came of it, for many games at once, as arrays."""
 
+from array import array
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Integer, cast
+from sqlalchemy import BigInteger, ColumnElement, Integer, cast
 from sqlalchemy import select as select_columns
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 
 from arena.ratings import Results
 from arena.store.database import Store
@@ -17,7 +18,8 @@ from referee.rules import Mode
 
 # Every share of a win among up to five sides is a whole number of sixtieths.
 _SIXTIETHS = 60
-_ROWS_AT_ONCE = 60_000
+# Few enough to be gone before they set off the garbage collector.
+_ROWS_AT_ONCE = 250
 
 
 class Tally(NamedTuple):
@@ -40,7 +42,7 @@ class Outcomes:
 
     def select(self, games: NDArray[Any]) -> "Outcomes":
         arrays = (self.entrants, self.shares, self.faulted, self.counted, self.fingerprints)
-        return Outcomes(self.mode, *(array[games] for array in arrays))
+        return Outcomes(self.mode, *(each[games] for each in arrays))
 
     def that_count(self) -> "Outcomes":
         return self if self.counted.all() else self.select(self.counted)
@@ -81,29 +83,25 @@ def on_the_ladder(mode: Mode) -> ColumnElement[bool]:
 
 
 def _load(store: Store, mode: Mode, which: ColumnElement[bool]) -> Outcomes:
-    columns = (
-        col(Seat.entrant_id),
-        cast(func.round(col(Seat.share) * _SIXTIETHS), Integer),
-        cast(Seat.faulted, Integer),
-        cast(Game.counted, Integer),
-        col(Game.fingerprint),
-    )
-    query = select_columns(*columns).select_from(Game).join(Seat).where(which)
+    # Handing a cell to Python costs more than finding it, so a seat's four travel as one number.
+    # The quarter gives the same result in SQLite, which truncates, and PostgreSQL, which rounds.
+    sixtieths = cast(col(Seat.share) * _SIXTIETHS + 0.25, Integer)
+    flags = cast(Seat.faulted, Integer) * 2 + cast(Game.counted, Integer)
+    seat = cast(Seat.entrant_id, BigInteger) * 256 + sixtieths * 4 + flags
+    query = select_columns(seat, col(Game.fingerprint)).select_from(Game).join(Seat).where(which)
     query = query.order_by(col(Game.tournament_id), col(Game.number), col(Seat.seat))
-    shape = (-1, mode.seats, len(columns))
-    parts = [_split(np.empty(0, np.int64).reshape(shape))]
+    cells = array("q")
     with store.reading() as session:
         result = session.connection().execute(query.execution_options(stream_results=True))
         for rows in result.partitions(_ROWS_AT_ONCE):
-            parts.append(_split(np.fromiter(chain.from_iterable(rows), np.int64).reshape(shape)))
-    return Outcomes(mode, *map(np.concatenate, zip(*parts, strict=True)))
-
-
-def _split(cells: NDArray[np.int64]) -> tuple[NDArray[Any], ...]:
-    return (
-        cells[:, :, 0].astype(np.int32),
-        cells[:, :, 1] / _SIXTIETHS,
-        cells[:, :, 2].astype(bool),
-        cells[:, 0, 3].astype(bool),
-        cells[:, 0, 4].copy(),
+            cells.extend(chain.from_iterable(rows))
+    games = np.frombuffer(cells, np.int64).reshape(-1, mode.seats, 2)
+    low_byte = games[:, :, 0].astype(np.uint8)
+    return Outcomes(
+        mode,
+        entrants=(games[:, :, 0] >> 8).astype(np.int32),
+        shares=(low_byte >> 2) / _SIXTIETHS,
+        faulted=low_byte & 2 > 0,
+        counted=low_byte[:, 0] & 1 > 0,
+        fingerprints=games[:, 0, 1].copy(),
     )

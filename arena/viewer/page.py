@@ -22,7 +22,7 @@ def replay_page(played: PlayedGame) -> str:
     """A whole page that needs no other file, and whose own policy lets it load none."""
     style, script = asset("theme.css") + asset("replay.css"), asset("replay.js")
     policy = (
-        f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+        f"default-src 'none'; style-src {policy_hash(style)}; script-src {policy_hash(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
     return (
@@ -62,7 +62,7 @@ def _templates() -> Environment:
     return templates
 
 
-def _hash(source: str) -> str:
+def policy_hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 

@@ -1,0 +1,58 @@
+"""Makes a report from the store."""
+
+from arena.rankings import leaderboard, tournament_standings
+from arena.ratings.head_to_head import head_to_head
+from arena.reports.report import WAYS, BotReport, Report, SeatRecord
+from arena.standings import Standings
+from arena.store import Store
+from arena.store.outcomes import Outcomes, ladder_outcomes, tournament_outcomes
+from arena.store.seat_totals import SeatTotal, fault_totals, seat_totals, submission_times
+from arena.store.tables import Tournament
+from referee.rules import Mode
+
+
+def tournament_report(store: Store, tournament: Tournament) -> Report:
+    standings = tournament_standings(store, tournament)
+    return _report(store, standings, tournament_outcomes(store, tournament), tournament)
+
+
+def leaderboard_report(store: Store, mode: Mode) -> Report:
+    """It reads every game, so keep it for as long as `ladder_revision` stays the same."""
+    return _report(store, leaderboard(store, mode), ladder_outcomes(store, mode), None)
+
+
+def _report(
+    store: Store, standings: Standings, outcomes: Outcomes, tournament: Tournament | None
+) -> Report:
+    elos = {row.entrant: row.elo for row in standings.rows if row.elo is not None}
+    return Report(
+        tournament=tournament.name if tournament else None,
+        games_to_go=tournament.planned - tournament.reached if tournament else 0,
+        standings=standings,
+        bots=_bots(store, standings, tournament),
+        pairings=head_to_head(outcomes.that_count().results(), elos),
+    )
+
+
+def _bots(store: Store, standings: Standings, tournament: Tournament | None) -> list[BotReport]:
+    totals = seat_totals(store, standings.mode, tournament)
+    faults = fault_totals(store, standings.mode, tournament)
+    submitted = submission_times(store, standings.names)
+    bots = []
+    for place, row in enumerate(standings.rows, 1):
+        seats = [totals.get((row.entrant, n), SeatTotal()) for n in range(standings.mode.seats)]
+        answers = sum(seat.answers for seat in seats)
+        seconds = sum(seat.microseconds for seat in seats) / 1e6
+        bots.append(
+            BotReport(
+                name=standings.names[row.entrant],
+                place=None if row.elo is None else place,
+                standing=row,
+                submitted_at=submitted[row.entrant],
+                rounds_won={way: sum(getattr(seat, way) for seat in seats) for way in WAYS},
+                seats=[SeatRecord(seat.games, seat.points) for seat in seats],
+                faults=faults.get(row.entrant, {}),
+                seconds_per_move=seconds / answers if answers else None,
+            )
+        )
+    return bots

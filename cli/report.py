@@ -1,0 +1,71 @@
+"""`arena report`"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.errors import InputError
+from cli.forms import check_one_form, write_page
+from cli.options import AsJson
+from referee.rules import Mode
+
+
+class TableName(StrEnum):
+    STANDINGS = "standings"
+    HEAD_TO_HEAD = "head_to_head"
+    PLAY = "play"
+    SEATS = "seats"
+    VERSIONS = "versions"
+
+
+def show(
+    name: Annotated[
+        str | None, typer.Argument(metavar="TOURNAMENT", help="By default, the leaderboard.")
+    ] = None,
+    mode: Annotated[
+        Mode | None, typer.Option("--mode", help="Which leaderboard. By default 2p.")
+    ] = None,
+    bot: Annotated[
+        str | None,
+        typer.Option("--bot", metavar="NAME", help="Only this bot, with each of its opponents."),
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write one web page, with charts, instead.")
+    ] = None,
+    as_json: AsJson = False,
+    table: Annotated[TableName | None, typer.Option("--csv", help="Print a table as CSV.")] = None,
+) -> None:
+    """Show who beats whom, how each bot wins, and how its versions compare."""
+    from arena.reports import leaderboard_report, tournament_report
+    from arena.reports.tables import TABLES, report_json
+    from arena.store import Store
+    from arena.store.tournaments import find_tournament
+    from cli.report_tables import print_report
+    from cli.standings import print_csv
+    from cli.terminal import notice, print_json
+
+    check_one_form(as_json, table is not None)
+    with Store() as store:
+        if name is None:
+            report = leaderboard_report(store, mode or Mode.TWO_PLAYERS)
+        else:
+            tournament = find_tournament(store, name)
+            if mode not in (None, tournament.mode):
+                raise InputError(f"`{tournament.name}` is {tournament.mode}. Leave out --mode.")
+            report = tournament_report(store, tournament)
+    if bot is not None:
+        report = report.about(bot)
+    if html:
+        from arena.reports.page import report_page
+
+        write_page(report_page(report), html)
+    if as_json:
+        print_json(report_json(report))
+    elif table:
+        print_csv(TABLES[table].columns, TABLES[table].rows(report))
+        for note in report.standings.notes():
+            notice(note, "dim")
+    elif not html:
+        print_report(report)
