@@ -119,7 +119,6 @@ def debug(
     from arena.errors import InputError
     from arena.programs import prepare_contestant
     from arena.scenes import stored_occasion
-    from arena.sources import path_in
     from arena.store import Store
     from cli.confinement import sandbox_for
     from cli.terminal import notice
@@ -139,7 +138,7 @@ def debug(
             reply = ask_in_sandbox(contestant, occasion, chosen, history=bool(history))
             _print_reply(reply)
             raise typer.Exit(1 if reply.fault_kind else 0)
-        _warn_of_no_sandbox(candidate, path_in(bot) is not None, trust)
+        _warn_of_no_sandbox(candidate, trust)
         contestant = prepare_contestant(candidate, store.home, choose_sandbox("none", []))
         _print_occasion(occasion)
         if occasion.fault_kind == "timeout":
@@ -152,11 +151,11 @@ def debug(
     raise typer.Exit(status if status in (0, 130) else 1)
 
 
-def _warn_of_no_sandbox(bot: "Candidate", is_path: bool, trust: bool) -> None:
+def _warn_of_no_sandbox(bot: "Candidate", trust: bool) -> None:
     from arena.errors import InputError
     from cli.terminal import harmless, notice
 
-    if bot.is_sample or is_path:
+    if bot.is_sample or bot.source:
         notice(f"`{bot.name}` runs with no sandbox and no clock.", "dim")
         return
     warning = (

@@ -55,6 +55,7 @@ def _play(bot: LoadedBot, channel: grpc.Channel, token: str) -> None:
     outbox = _Outbox(
         Hello(protocol_version=PROTOCOL_VERSION, token=token, wants_game_over=bot.wants_game_over)
     )
+    play: grpc.StreamStreamMultiCallable[bytes, PlayResponse]
     play = channel.stream_stream(_PLAY, None, PlayResponse.FromString)
     responses = play(iter(outbox))
     answerer = Answerer(bot, next(responses).welcome)

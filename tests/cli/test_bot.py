@@ -46,6 +46,7 @@ def test_a_faults_command_shows_the_editable_bot_that_very_view(arena):
     assert printed_command(logs) == [*command[:3], "cup/2"] and "cup/1" not in logs
 
 
+@slow
 def test_a_failing_upload_stores_nothing_and_the_last_good_version_plays_on(arena):
     path = arena.write("mine.py")
     assert arena.json("bot", "submit", path)["version"] == 1
