@@ -13,12 +13,13 @@ FIRST_MOVE_BOT = "def choose(view):\n    return view.legal_moves[0]\n"
 
 
 class Arena:
-    def __init__(self, folder):
+    def __init__(self, folder, database_url=None):
         self.home = folder / "home"
         self.folder = folder / "work"
         self.folder.mkdir(parents=True, exist_ok=True)
         self.environment = os.environ | {"ARENA_HOME": str(self.home), "NO_COLOR": "1"}
-        self.environment.pop("ARENA_DB", None)
+        self.environment["ARENA_DB"] = database_url or ""
+        self.database_url = database_url
         self._started = []
 
     def __enter__(self):

@@ -17,6 +17,8 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 _BUSY_SECONDS = 60
 _WRITERS_LOCK = 0xC011EC7
 """An arbitrary key for PostgreSQL's advisory lock."""
+_POOL: dict[str, Any] = {"pool_size": 10, "max_overflow": -1}
+"""A thread may need two connections at once, so under a cap the service's could all wait."""
 
 
 class Store:
@@ -43,9 +45,12 @@ class Store:
     def writing(self) -> Iterator[Session]:
         """All of it is stored, or none. Writers take turns, so what one reads stays true."""
         with self.reading() as session, session.begin():
-            connection = session.connection(execution_options={"writing": True})
-            if connection.dialect.name == "postgresql":
-                connection.execute(text(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"))
+            if self.engine.dialect.name == "postgresql":
+                # It must see what was written while it waited for the lock.
+                fresh = session.connection(execution_options={"isolation_level": "READ COMMITTED"})
+                fresh.execute(text(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"))
+            else:
+                session.connection(execution_options={"writing": True})
             yield session
 
     def _revision(self) -> str | None:
@@ -79,8 +84,9 @@ class Store:
 
     @property
     def _name(self) -> str:
+        """Never the whole URL, which can hold a password in more than one place."""
         url = self.engine.url
-        return str(url.database) if self.engine.dialect.name == "sqlite" else str(url)
+        return f"{url.database} on {url.host}" if url.host else str(url.database)
 
     @contextmanager
     def _explaining_failure(self) -> Iterator[None]:
@@ -99,13 +105,23 @@ def _revisions() -> list[str]:
 def _connect(home: Home) -> Engine:
     try:
         url = make_url(home.database_url or URL.create("sqlite", database=str(home.database)))
+        if url.drivername in ("postgres", "postgresql"):
+            url = url.set(drivername="postgresql+psycopg")
+        if url.get_backend_name() == "postgresql":
+            # As on SQLite, a reader then sees one moment however many queries it makes.
+            return create_engine(
+                url, isolation_level="REPEATABLE READ", pool_pre_ping=True, **_POOL
+            )
         if url.get_backend_name() != "sqlite":
-            return create_engine(url, pool_pre_ping=True)
-        engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS})
+            raise InputError("ARENA_DB must name an SQLite or a PostgreSQL database.")
+        engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, **_POOL)
     except (ArgumentError, ValueError):
         raise InputError("ARENA_DB must hold a database URL, such as sqlite:///arena.db.") from None
     except ImportError as error:
-        raise ArenaError(f"ARENA_DB needs a driver that is not installed: {error.name}.") from None
+        raise ArenaError(
+            f"ARENA_DB needs a driver that is not installed ({error.name or 'libpq'}). "
+            "For a postgresql:// URL, run: pip install 'collect-arena[postgres]'"
+        ) from None
 
     @event.listens_for(engine, "connect")
     def set_up(connection: Any, _: object) -> None:

@@ -1,16 +1,19 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
-from sqlmodel import SQLModel
+from sqlmodel import SQLModel, select
 
 from arena.errors import ArenaError, InputError
 from arena.home import Home
 from arena.store import Store
 from arena.store.bots import add_version, current_versions
 from arena.store.database import MIGRATIONS
+from arena.store.tables import Bot
 
 
 def test_the_migrations_make_the_schema_that_the_code_expects(store):
@@ -27,6 +30,23 @@ def test_a_write_that_fails_stores_nothing(store):
         session.flush()
         raise KeyboardInterrupt
     assert current_versions(store) == []
+
+
+def test_a_reader_sees_one_moment(store):
+    with store.reading() as reader:
+        assert reader.exec(select(Bot)).all() == []
+        with store.writing() as writer:
+            add_version(writer, "late", "digest")
+        assert reader.exec(select(Bot)).all() == []
+
+
+def test_writers_take_turns_and_see_what_came_before(store):
+    def add(digest):
+        with store.writing() as session:
+            return add_version(session, "bot", digest)[0].number
+
+    with ThreadPoolExecutor(6) as threads:
+        assert sorted(threads.map(add, "abcdef")) == [1, 2, 3, 4, 5, 6]
 
 
 def test_known_content_keeps_its_version_and_comes_back_into_play(store):
@@ -54,3 +74,22 @@ def test_a_database_url_is_used_or_refused(tmp_path):
         assert [file.name for file in tmp_path.glob("*.db")] == ["elsewhere.db"]
     with pytest.raises(InputError, match="database URL"):
         Store(Home(tmp_path, "not a url"))
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://ann:hunter2@/contest?host={}",
+        "postgres://ann@/contest?host={}&password=hunter2",
+    ],
+)
+def test_a_server_that_is_down_is_named_without_the_password(tmp_path, url):
+    with pytest.raises(ArenaError, match="database contest failed") as refusal:
+        Store(Home(tmp_path, url.format(tmp_path / "nothing")))
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_missing_driver_names_the_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(ArenaError, match=r"collect-arena\[postgres\]"):
+        Store(Home(tmp_path, f"postgresql:///contest?host={tmp_path}"))

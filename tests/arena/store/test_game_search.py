@@ -19,10 +19,10 @@ ENTRANTS = [("a", "1", {}), ("a", "2", {}), ("a", "2", {"depth": "3"}), ("b", "1
 
 
 @pytest.fixture(scope="module")
-def store(tmp_path_factory):
+def store(tmp_path_factory, module_database_url):
     """Made-up outcomes, since real games are seldom drawn."""
     rng = Random(1)
-    with Store(Home(tmp_path_factory.mktemp("home"))) as store:
+    with Store(Home(tmp_path_factory.mktemp("home"), module_database_url)) as store:
         for mode, bots in [(Mode("2p"), ENTRANTS[:2]), (Mode("2v2"), ENTRANTS)]:
             cup = Tournament(
                 name=mode,
@@ -46,7 +46,7 @@ def store(tmp_path_factory):
 
 def made_up(number, mode, entrants, rng):
     winners = rng.choice([*mode.sides, ()])
-    shares = [(seat in winners) if winners else 0.5 for seat in range(mode.seats)]
+    shares = [float(seat in winners) if winners else 0.5 for seat in range(mode.seats)]
     seats = tuple(SeatRecord(share, (), 0, 0, "") for share in shares)
     kind = rng.choice([FaultKind.CRASH, FaultKind.TIMEOUT, None])
     faults = (Fault(rng.randrange(mode.seats), kind, "", 0, b""),) if kind else ()
