@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from arena.plans import Plan
 from arena.rankings import tournament_standings
 from arena.standings import Standings
 from arena.store import Store
@@ -52,7 +53,7 @@ def facts_of(tournament: Tournament, state: str) -> dict[str, Any]:
     return {
         "name": tournament.name,
         "mode": tournament.mode,
-        "format": tournament.schedule["format"],
+        "format": Plan.of(tournament).format,
         "state": state,
         "games": tournament.games,
         "planned": tournament.planned,

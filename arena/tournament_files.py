@@ -46,6 +46,8 @@ class TournamentFile(TomlFile):
     def __init__(self, path: Path) -> None:
         super().__init__(DiskEntry.at(path, path))
         self._folder = path.parent
+        if not self.table:
+            raise InputError(f'{shown(path)} is empty. Begin with entrants = ["random", "greedy"].')
         for key in self.table:
             if key in LIMIT_FIELDS:
                 raise self.mistake(f"move `{key}` below a line that says [limits].", key)

@@ -60,7 +60,7 @@ def _sentence(comparison: Comparison) -> str:
     if failing := [comparison.labels[bot] for bot in comparison.failing]:
         return (
             f"Undecided: {' and '.join(failing)} failed too often for these games to show which "
-            "bot plays better. Mend the faults above, and compare again."
+            "bot plays better. Mend the faults above; `arena bot check` helps."
         )
     if comparison.verdict == "better":
         return f"{new} is better than {old}."

@@ -81,6 +81,11 @@ def test_a_mistake_is_named_with_its_line(tmp_path, store, right, wrong, message
         read(tmp_path, CUP.replace(right, wrong)).candidates(store, copies)
 
 
+def test_an_empty_file_starts_no_tournament(tmp_path):
+    with pytest.raises(InputError, match="is empty"):
+        read(tmp_path, "")
+
+
 def test_limits_have_the_same_ranges_as_their_options():
     kinds = (options.MoveTime, options.StartTime, options.Memory, options.BatchSize)
     ranges = [(get_args(kind)[1].min, get_args(kind)[1].max) for kind in kinds]
