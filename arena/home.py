@@ -30,6 +30,11 @@ class Home:
         return self._folder("bundles")
 
     @property
+    def uploads(self) -> Path:
+        """What a contest has received and not yet checked."""
+        return self._folder("uploads")
+
+    @property
     def cache(self) -> Path:
         """What can be made again."""
         return self._folder("cache")

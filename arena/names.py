@@ -1,6 +1,7 @@
 """What bots and tournaments may be called."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 
 from arena.errors import InputError
@@ -9,6 +10,8 @@ from arena.text import composed, shown
 NAME_CHARACTERS = 64
 # These mean something in a command: cup/17, bot@2, bot,depth=3, name=path.
 _RESERVED = re.compile(r"[/\\@,=]")
+# Printable to Python, and blank on a screen.
+_UNSEEN = re.compile("[\u034f\u115f\u1160\u180b-\u180f\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
 def checked_name(name: str, of: str) -> str:
@@ -23,12 +26,18 @@ def checked_name(name: str, of: str) -> str:
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
     """The name, or if it is taken in any case of letters, the first of name-2, name-3, ..."""
-    folded = {each.casefold() for each in taken}
+    used = {each.casefold() for each in taken}
     free, number = name, 1
-    while free.casefold() in folded:
+    while free.casefold() in used:
         number += 1
         free = f"{name[: NAME_CHARACTERS - len(str(number)) - 1]}-{number}"
     return free
+
+
+def folded(name: str) -> str:
+    """Equal for names that differ only in case, spacing, or the width or style of their letters."""
+    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join(_UNSEEN.sub("", plain).split())
 
 
 def entrant_label(name: str, overrides: Mapping[str, str]) -> str:

@@ -58,7 +58,7 @@ class _StagedBundle(Bundle):
                 self._publish(kept)
             elif lost := [copy for copy in self.copies if not (kept / copy.path).exists()]:
                 self._mend(kept, lost)
-            _sync(self.shelf)
+            sync(self.shelf)
         return Bundle(self.digest, kept, self.manifest, self.name)
 
     def _durable_tree(self, copies: list[Copy]) -> Path:
@@ -76,7 +76,7 @@ class _StagedBundle(Bundle):
             except OSError:
                 shutil.copy(self.folder / copy.path, tree / copy.path)
         for path in [tree / copy.path for copy in copies] + folders:
-            _sync(path)
+            sync(path)
         return tree
 
     def _mend(self, kept: Path, lost: list[Copy]) -> None:
@@ -85,7 +85,7 @@ class _StagedBundle(Bundle):
         for copy in lost:
             (tree / copy.path).replace(kept / copy.path)
         for folder in folders:
-            _sync(folder)
+            sync(folder)
 
     def _publish(self, kept: Path) -> None:
         tree = self._durable_tree(self.copies)
@@ -206,7 +206,7 @@ def _sweep(shelf: Path) -> None:
                 file.unlink()
 
 
-def _sync(path: Path) -> None:
+def sync(path: Path) -> None:
     if os.name != "nt":
         descriptor = os.open(path, os.O_RDONLY)
         try:

@@ -18,6 +18,8 @@ class Settings(BaseModel):
     title: str = Field("Collect! Arena", min_length=1, max_length=100)
     modes: tuple[Mode, ...] = Field((Mode.TWO_PLAYERS,), min_length=1)
     """Each has a ladder."""
+    url: str | None = Field(None, pattern=r"^https?://[A-Za-z0-9.:\[\]_-]+/?$")
+    """Where entrants reach the server, if that is not where it listens."""
     deadline: AwareDatetime | None = None
 
     move_time: float = Field(Limits.move_seconds, ge=0.001, le=3600)
@@ -27,6 +29,8 @@ class Settings(BaseModel):
     upload_mb: int = Field(20, ge=1, le=256)
     submissions_per_hour: int = Field(12, ge=1, le=100_000)
     bots_per_entrant: int = Field(3, ge=1, le=1000)
+    places: int = Field(300, ge=0, le=100_000)
+    """How many may join by the invitation code."""
     packages: tuple[str, ...] = ()
     """What a bot may install, beyond what every Python bot has; `*` for anything."""
     dockerfiles: bool = False

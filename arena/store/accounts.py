@@ -16,7 +16,8 @@ def hashed(secret: str) -> str:
 
 def issue_token(session: Session, account: Account, purpose: str) -> str:
     """The only time that the token itself is known."""
-    token = secrets.token_urlsafe(24)
+    # No leading -, which a command would take for an option.
+    token = secrets.token_hex(20)
     session.add(Token(account_id=account.id, hash=hashed(token), purpose=purpose))
     return token
 
@@ -36,3 +37,48 @@ def owners(store: Store) -> dict[str, Account]:
     """By the bot's name."""
     with store.reading() as session:
         return dict(session.exec(select(Ownership.bot_name, Account).join(Account)).all())
+
+
+def accounts_in(session: Session) -> list[Account]:
+    return list(session.exec(select(Account)))
+
+
+def add_account(session: Session, account: Account) -> Account:
+    session.add(account)
+    session.flush()
+    return account
+
+
+def has_token(session: Session, account: Account) -> bool:
+    query = select(Token.id).where(Token.account_id == account.id, ~col(Token.revoked))
+    return session.exec(query.limit(1)).first() is not None
+
+
+def accounts_with_tokens(store: Store) -> set[int]:
+    with store.reading() as session:
+        return set(session.exec(select(Token.account_id).where(~col(Token.revoked)).distinct()))
+
+
+def token_row(session: Session, token: str) -> Token | None:
+    query = select(Token).where(Token.hash == hashed(token), ~col(Token.revoked))
+    return session.exec(query).first()
+
+
+def revoke_tokens(session: Session, account: Account) -> int:
+    query = select(Token).where(Token.account_id == account.id, ~col(Token.revoked))
+    for token in (tokens := session.exec(query).all()):
+        token.revoked = True
+    return len(tokens)
+
+
+def forget_old_tokens(session: Session, account: Account, purpose: str, kept: int) -> None:
+    query = select(Token).where(Token.account_id == account.id, Token.purpose == purpose)
+    for token in session.exec(query.order_by(col(Token.id).desc()).offset(kept)).all():
+        session.delete(token)
+
+
+def owner_of(store: Store, bot_name: str) -> int | None:
+    """The account's id."""
+    with store.reading() as session:
+        ownership = session.get(Ownership, bot_name)
+        return ownership.account_id if ownership else None

@@ -19,6 +19,8 @@ class Contest(Identified, table=True):
 class Account(Identified, table=True):
     name: str = Field(unique=True)
     is_organiser: bool = False
+    joined: bool = False
+    """By the invitation code, under a name of its own choice."""
     details: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
     """The class list's other columns. Only the organiser sees them."""
     extension: datetime | None = Field(default=None, sa_type=Moment)
@@ -39,6 +41,8 @@ class Ownership(SQLModel, table=True):
 
     bot_name: str = Field(primary_key=True)
     account_id: int = Field(foreign_key="account.id", index=True)
+    retired_at: datetime | None = Field(default=None, sa_type=Moment)
+    """The last time. An upload from before then does not bring the bot back."""
 
 
 class Submission(Identified, table=True):
@@ -51,6 +55,10 @@ class Submission(Identified, table=True):
     check: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     version_id: int | None = Field(default=None, foreign_key="version.id")
     """Once it is accepted."""
+    file_name: str = "bot.py"
+    attempts: int = 0
+    started_at: datetime | None = Field(default=None, sa_type=Moment)
+    """Of the last attempt to check it."""
 
 
 class Choice(Identified, table=True):

@@ -1,0 +1,184 @@
+"""Takes in entrants' files for the checker, within the contest's limits, and retires their bots."""
+
+import math
+import os
+import re
+import tempfile
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import IO
+
+from sqlmodel import Session
+
+from arena.bundles.limits import MB
+from arena.bundles.manifest import MAIN_FILE, MANIFEST_FILE
+from arena.bundles.selection import unwrapped
+from arena.bundles.shelf import sync
+from arena.bundles.toml_file import TomlFile
+from arena.bundles.zips import open_zip
+from arena.candidates import SAMPLES
+from arena.contest.accounts import check_owner
+from arena.contest.refusals import (
+    ForbiddenError,
+    NameTakenError,
+    NotFoundError,
+    TooLargeError,
+    TooOftenError,
+)
+from arena.contest.settings import Settings, load_settings
+from arena.errors import InputError
+from arena.home import Home
+from arena.names import checked_name, folded, tidy_name
+from arena.store import Store
+from arena.store import submissions as stored
+from arena.store.bots import BotVersion, find_version
+from arena.store.contest_tables import Account, Submission
+from arena.store.submissions import Upload
+from arena.store.tables import now
+from arena.text import composed, shown
+
+_HOUR = timedelta(hours=1)
+
+
+def receive_upload(
+    store: Store, account: Account, content: IO[bytes], file_name: str, name: str | None = None
+) -> Upload:
+    """Queue a .py or .zip file. Once this returns, it outlasts a crash or a power cut.
+
+    Without a `name` the bot is named as on the command line, but `bot.py` after its author.
+    """
+    settings = check_may_upload(store, account, file_name)
+    file_name = _plain_file_name(file_name)
+    handle, path = tempfile.mkstemp(prefix="draft-", dir=store.home.uploads)
+    draft = Path(path)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            _copy(content, file, settings.upload_mb)
+        name = _bot_name((name or "").strip() or _own_name(draft, file_name, account))
+        with store.writing() as session:
+            _check_pace(session, account, settings)
+            _check_claim(session, account, name, settings)
+            submission = Submission(account_id=account.id, bot_name=name, file_name=file_name)
+            stored.add_submission(session, submission)
+            draft.replace(upload_path(store.home, submission))
+            sync(store.home.uploads)
+    finally:
+        draft.unlink(missing_ok=True)
+    return find_upload(store, account, submission.id)
+
+
+def check_may_upload(store: Store, account: Account, file_name: str) -> Settings:
+    """What can be refused before any of the file is read."""
+    _plain_file_name(file_name)
+    settings = load_settings(store)
+    with store.reading() as session:
+        _check_pace(session, account, settings)
+    return settings
+
+
+def upload_path(home: Home, submission: Submission) -> Path:
+    return home.uploads / f"{submission.id}{Path(submission.file_name).suffix}"
+
+
+def sweep_uploads(store: Store) -> None:
+    """Delete what a killed server left. Only for when nothing is being received."""
+    waiting = {upload_path(store.home, each) for each in stored.waiting_submissions(store)}
+    for file in set(store.home.uploads.iterdir()) - waiting:
+        with suppress(OSError):
+            file.unlink()
+
+
+def list_uploads(
+    store: Store, visitor: Account, bot: str | None = None, limit: int = 100
+) -> list[Upload]:
+    """The visitor's own, the latest first. The organiser sees everyone's."""
+    account_id = None if visitor.is_organiser else visitor.id
+    return stored.read_uploads(store, account_id, bot and composed(shown(bot)), limit)
+
+
+def find_upload(store: Store, visitor: Account, id: int) -> Upload:
+    upload = stored.read_upload(store, id)
+    if not upload or not (visitor.is_organiser or upload.account_id == visitor.id):
+        raise NotFoundError(f"You have no submission number {shown(id, 20)}.")
+    return upload
+
+
+def retire_bot(store: Store, visitor: Account | None, name: str) -> BotVersion:
+    name = composed(shown(name))
+    if name in SAMPLES:
+        raise ForbiddenError(f"`{name}` is a sample, and cannot be retired.")
+    check_owner(store, visitor, name)
+    if not (version := find_version(store, name)):
+        raise NotFoundError(f"No bot called `{name}` has been accepted.")
+    stored.record_retirement(store, name)
+    return version._replace(retired=True)
+
+
+def _plain_file_name(text: str) -> str:
+    parts = re.fullmatch(r"(?is)(?:.*[/\\])?([^/\\]*)(\.py|\.zip)", text[-1000:])
+    if not parts:
+        raise InputError(
+            f"`{shown(text, 80)}` is neither a .py nor a .zip file. To upload a folder, zip it."
+        )
+    return (tidy_name(parts[1]).lstrip(".") or "bot") + parts[2].lower()
+
+
+def _copy(content: IO[bytes], file: IO[bytes], megabytes: int) -> None:
+    while chunk := content.read(MB):
+        if file.tell() + len(chunk) > megabytes * MB:
+            raise TooLargeError(megabytes)
+        file.write(chunk)
+    if not file.tell():
+        raise InputError("The file is empty.")
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _own_name(file: Path, file_name: str, account: Account) -> str:
+    if file_name.endswith(".zip"):
+        # Whatever is wrong with the zip, its check will say so.
+        with suppress(InputError), open_zip(file) as top:
+            for entry in unwrapped(top).children():
+                if entry.name == MANIFEST_FILE and (name := TomlFile(entry).text("name")):
+                    return tidy_name(name)
+    return tidy_name(account.name) if file_name == MAIN_FILE else Path(file_name).stem.strip()
+
+
+def _bot_name(text: str) -> str:
+    name = checked_name(text, "bot")
+    if not folded(name).strip("."):
+        raise InputError(f"`{name}` cannot name a bot. Give it a name with more than dots.")
+    if folded(name) in SAMPLES:
+        raise NameTakenError(f"The name `{name}` belongs to a sample bot. Give yours another.")
+    return name
+
+
+def _check_pace(session: Session, account: Account, settings: Settings) -> None:
+    times, most = (
+        stored.times_submitted(session, account, now() - _HOUR),
+        settings.submissions_per_hour,
+    )
+    if len(times) >= most and not account.is_organiser:
+        seconds = max(1, math.ceil((times[-most] + _HOUR - now()).total_seconds()))
+        raise TooOftenError(
+            f"The limit on submissions is {most} an hour. Try again in {math.ceil(seconds / 60)} "
+            "min; `arena bot check` runs the same check at home.",
+            seconds,
+        )
+
+
+def _check_claim(session: Session, account: Account, name: str, settings: Settings) -> None:
+    claimed, plain = stored.claimed_names(session), folded(name)
+    alike = [name] if name in claimed else [each for each in claimed if folded(each) == plain]
+    for taken in alike:
+        if claimed[taken] != account.id:
+            raise NameTakenError(f"`{taken}` is someone else's bot. Give yours another name.")
+        if taken != name:
+            raise NameTakenError(f"Your bot is spelled `{taken}`. Use that name, or a new one.")
+    active = stored.active_names(session, account)
+    if name not in active and len(active) >= settings.bots_per_entrant and not account.is_organiser:
+        raise ForbiddenError(
+            f"The limit on bots is {settings.bots_per_entrant} an entrant, and you have "
+            f"{', '.join(sorted(active))}. Submit under one of these names, or retire one."
+        )

@@ -1,0 +1,204 @@
+"""A contest's uploads: the queue, and what became of each."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement
+from sqlalchemy.orm import defer
+from sqlmodel import Session, col, func, select
+
+from arena.store.bots import add_version
+from arena.store.contest_tables import Account, Ownership, Submission
+from arena.store.database import Store
+from arena.store.tables import Bot, Version, now
+
+QUEUED, CHECKING, ACCEPTED, FAILED = "queued", "checking", "accepted", "failed"
+_IS_WAITING = col(Submission.state).in_([QUEUED, CHECKING])
+
+
+class Upload(NamedTuple):
+    """A submission as its author sees it."""
+
+    id: int
+    account_id: int
+    owner: str
+    bot: str
+    submitted_at: datetime
+    state: str
+    reason: str | None
+    version: int | None
+    """The number that it got, once it is accepted."""
+    new: bool
+    """Whether no earlier upload of the bot had the same content."""
+    check: dict[str, Any] | None
+    """The report of its check. A list of uploads leaves it out."""
+
+    def as_json(self) -> dict[str, Any]:
+        facts = self._asdict() | {"submitted_at": self.submitted_at.isoformat(timespec="seconds")}
+        return {key: value for key, value in facts.items() if key != "account_id"}
+
+
+def read_uploads(
+    store: Store, account_id: int | None, bot: str | None = None, limit: int = 100
+) -> list[Upload]:
+    """The latest first; everyone's if there is no `account_id`."""
+    conditions = [] if account_id is None else [col(Submission.account_id) == account_id]
+    if bot is not None:
+        conditions.append(col(Submission.bot_name) == bot)
+    return _uploads(store, conditions, limit, with_check=False)
+
+
+def read_upload(store: Store, id: int) -> Upload | None:
+    if not 0 < id < 2**31:
+        return None
+    return next(iter(_uploads(store, [col(Submission.id) == id], 1, with_check=True)), None)
+
+
+def _uploads(
+    store: Store, conditions: list[ColumnElement[bool]], limit: int, *, with_check: bool
+) -> list[Upload]:
+    query = (
+        select(Submission, Account.name, Version)
+        .join(Account)
+        .outerjoin(Version, col(Version.id) == Submission.version_id)
+        .where(*conditions)
+        .order_by(col(Submission.id).desc())
+        .limit(limit)
+    )
+    if not with_check:
+        query = query.options(defer(Submission.check))  # type: ignore[arg-type]
+    with store.reading() as session:
+        return [
+            Upload(
+                row.id,
+                row.account_id,
+                owner,
+                row.bot_name,
+                row.submitted_at,
+                row.state,
+                row.reason,
+                version.number if version else None,
+                version is not None and version.submitted_at == row.submitted_at,
+                row.check if with_check else None,
+            )
+            for row, owner, version in session.exec(query)
+        ]
+
+
+def times_submitted(session: Session, account: Account, since: datetime) -> list[datetime]:
+    """The earliest first."""
+    query = select(Submission.submitted_at).where(
+        Submission.account_id == account.id, Submission.submitted_at > since
+    )
+    return sorted(session.exec(query))
+
+
+def claimed_names(session: Session) -> dict[str, int | None]:
+    """Every bot's name, with the id of its owner if it has one."""
+    owned = session.exec(select(Ownership.bot_name, Ownership.account_id)).all()
+    return {**dict.fromkeys(session.exec(select(Bot.name))), **dict(owned)}
+
+
+def active_names(session: Session, account: Account) -> set[str]:
+    """Of its bots that play, or will if their check passes."""
+    playing = (
+        select(Bot.name)
+        .join(Ownership, col(Ownership.bot_name) == Bot.name)
+        .where(Ownership.account_id == account.id, ~col(Bot.retired))
+    )
+    waiting = select(Submission.bot_name).where(Submission.account_id == account.id, _IS_WAITING)
+    return {*session.exec(playing), *session.exec(waiting)}
+
+
+def add_submission(session: Session, submission: Submission) -> None:
+    if not session.get(Ownership, submission.bot_name):
+        session.add(Ownership(bot_name=submission.bot_name, account_id=submission.account_id))
+    session.add(submission)
+    session.flush()
+
+
+def waiting_submissions(store: Store) -> list[Submission]:
+    """First those of the entrant whose last turn is longest ago, and of those the oldest."""
+    with store.reading() as session:
+        waiting = session.exec(select(Submission).where(_IS_WAITING)).all()
+        if not waiting:
+            return []
+        last_turns = dict(
+            session.exec(
+                select(Submission.account_id, func.max(Submission.started_at))
+                .where(
+                    col(Submission.account_id).in_(select(Submission.account_id).where(_IS_WAITING))
+                )
+                .group_by(col(Submission.account_id))
+            ).all()
+        )
+
+    def waiting_since(row: Submission) -> tuple[datetime, int]:
+        return max(row.submitted_at, last_turns[row.account_id] or row.submitted_at), row.id
+
+    return sorted(waiting, key=waiting_since)
+
+
+def start_check(store: Store, seen: Submission) -> Submission | None:
+    """None if another checker has been at it since it was `seen`."""
+    with store.writing() as session:
+        row = session.get_one(Submission, seen.id)
+        if row.attempts != seen.attempts or row.state not in (QUEUED, CHECKING):
+            return None
+        row.state, row.attempts, row.started_at = CHECKING, row.attempts + 1, now()
+        return row
+
+
+def put_back(store: Store, id: int, reason: str | None) -> None:
+    with store.writing() as session:
+        row = session.get_one(Submission, id)
+        if row.state == CHECKING:
+            row.state, row.reason = QUEUED, reason
+
+
+def record_failure(store: Store, id: int, reason: str, check: dict[str, Any] | None) -> None:
+    """A name under which nothing was ever accepted is free again."""
+    with store.writing() as session:
+        row = session.get_one(Submission, id)
+        row.state, row.reason, row.check = FAILED, reason, check
+        others = select(Submission.id).where(
+            Submission.bot_name == row.bot_name, Submission.state != FAILED
+        )
+        if session.exec(others).first() is None and not _bot(session, row.bot_name):
+            session.delete(session.get_one(Ownership, row.bot_name))
+
+
+def record_acceptance(store: Store, id: int, digest: str, check: dict[str, Any]) -> int:
+    """Give the version's number. What the owner has done since the upload stands."""
+    with store.writing() as session:
+        row = session.get_one(Submission, id)
+        bot = _bot(session, row.bot_name)
+        before = bot and (bot.current_version, bot.retired)
+        added, is_new = add_version(session, row.bot_name, digest)
+        bot = session.exec(select(Bot).where(Bot.name == row.bot_name)).one()
+        version = session.exec(
+            select(Version).where(Version.bot_id == bot.id, Version.digest == digest)
+        ).one()
+        if is_new:
+            version.submitted_at = row.submitted_at
+        newer = select(Submission.id).where(
+            Submission.bot_name == bot.name, Submission.state == ACCEPTED, Submission.id > id
+        )
+        retired_at = session.get_one(Ownership, bot.name).retired_at
+        if before and session.exec(newer).first():
+            bot.current_version, bot.retired = before
+        elif retired_at and retired_at > row.submitted_at:
+            bot.retired = True
+        row.state, row.reason, row.check, row.version_id = ACCEPTED, None, check, version.id
+        return added.number
+
+
+def record_retirement(store: Store, name: str) -> None:
+    with store.writing() as session:
+        session.exec(select(Bot).where(Bot.name == name)).one().retired = True
+        if ownership := session.get(Ownership, name):
+            ownership.retired_at = now()
+
+
+def _bot(session: Session, name: str) -> Bot | None:
+    return session.exec(select(Bot).where(Bot.name == name)).first()
