@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -22,12 +23,13 @@ TITLE_LINES = 100
 _COLUMNS = ("player_a", "player_b", "score_a")
 _DELIMITERS = ",;\t|"
 _WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u200e\u200f\xad]")
+_INVISIBLE = re.compile(r"[\ufeff\u200b\u2060\u200e\u200f\xad]|\x1b\[[\d;]*m")
 # What keeps a cell as text in a spreadsheet: ="007", and '=name.
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([-=+@\d].*)""")
+_PLAIN_SIGNS = str.maketrans("\u2013\u2212\u2044", "--/", " ")
 _SCORES = {
     1.0: re.compile(r"\+?0*1([.,]0*)?|100([.,]0*)?%|1[-:]0|w|win|won"),
-    0.5: re.compile(r"\+?0*[.,]50*|50([.,]0*)?%|0?1/2|½|(1/2|½|0[.,]5)[-:]\2|d|drawn?|tie"),
+    0.5: re.compile(r"\+?0*[.,]50*|50([.,]0*)?%|0?1/2|(1/2|0[.,]5)[-:]\2|d|drawn?|tie"),
     0.0: re.compile(r"[-+]?0+([.,]0*)?%?|[.,]0+|0[-:]1|l|loss|lost"),
 }
 
@@ -126,7 +128,7 @@ def _is_aside(row: list[str], cells: list[str]) -> bool:
     """A row with nothing in our columns, a comment, or the heading again."""
     if cells[2].strip() and cells[1].strip():
         return _key(cells[2]) == "scorea"
-    return row[0].lstrip().startswith("#") or not any(map(_tidy, cells))
+    return row[0].lstrip().startswith(("#", "```")) or not any(map(_tidy, cells))
 
 
 def _find_heading(text: str, name: str) -> tuple[int, str, list[str]]:
@@ -179,8 +181,8 @@ def _name(cell: str, column: str) -> str:
 
 @lru_cache(maxsize=256)
 def _score(cell: str) -> float:
-    text = re.sub("[\u2013\u2212]", "-", _tidy(cell).casefold()).replace(" ", "")
-    if re.fullmatch(r"[\d.,]+e[-+]\d+", text) and len(re.findall("[.,]", text)) == 1:
+    text = unicodedata.normalize("NFKC", _tidy(cell)).casefold().translate(_PLAIN_SIGNS)
+    if re.fullmatch(r"\d+([.,]\d*)?e[-+]?\d{1,2}", text):
         text = f"{float(text.replace(',', '.')):.12f}"
     for score, spellings in _SCORES.items():
         if spellings.fullmatch(text):

@@ -111,8 +111,9 @@ def fit_ratings(results: Results, *, anchor: int | None = None, prior: bool = Tr
         weights[members] = field_weights(
             peak.covariance[np.ix_(members, members)], totals.games[members], anchored=anchored
         )
+        field_response = weights[members] @ peak.covariance[members]
         for player in members.tolist():
-            below, above = _margins(peak, members, weights, player)
+            below, above = _margins(peak, members, weights, field_response, player)
             elo = CENTRE_ELO + float(peak.strengths[player] - centre) * ELO_PER_STRENGTH
             ratings[ids[player]] = Rating(
                 elo=elo,
@@ -140,7 +141,9 @@ def _peak_without_prior(totals: Tally, groups: Ints, tiers: Ints) -> Peak:
     return Peak(totals, strengths, covariance)
 
 
-def _margins(peak: Peak, group: Ints, weights: Floats, player: int) -> tuple[float, float]:
+def _margins(
+    peak: Peak, group: Ints, weights: Floats, field_response: Floats, player: int
+) -> tuple[float, float]:
     """How far a player's interval against its group's field reaches down and up."""
     if len(group) == 1:
         # It has only ever played itself, so the prior is all that is known.
@@ -149,7 +152,8 @@ def _margins(peak: Peak, group: Ints, weights: Floats, player: int) -> tuple[flo
     contrast = np.zeros_like(weights)
     contrast[group] = -weights[group]
     contrast[player] += 1
-    return Profile(peak, group, contrast).margins()
+    response = peak.covariance[player] - field_response
+    return Profile(peak, group, contrast, response=response).margins()
 
 
 def _bound(totals: Tally, player: int) -> Bound | None:

@@ -63,9 +63,11 @@ def head_to_head(results: Results, elos: Mapping[int, float]) -> list[Pairing]:
         keys, pair = np.unique(np.concatenate(all_keys), return_inverse=True)
         totals = np.array([np.bincount(pair, row) for row in np.hstack(all_totals)])
     pairings = []
-    for key, (games, *sums) in zip(keys.tolist(), totals.T.tolist(), strict=True):
+    for key, (games, contested, points, expected) in zip(
+        keys.tolist(), totals.T.tolist(), strict=True
+    ):
         a, b = divmod(key, size)
-        pairing = Pairing(a, b, int(games), *sums)
+        pairing = Pairing(a, b, int(games), contested, points, expected)
         pairing = pairing._replace(surprise=_beyond_luck(pairing.deviation, len(keys)))
         pairings.append(pairing if elos[a] >= elos[b] else pairing.reversed())
     return pairings

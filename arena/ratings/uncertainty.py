@@ -31,6 +31,12 @@ class Peak:
     strengths: Floats
     covariance: Floats
 
+    def response(self, contrast: Floats) -> Floats:
+        """The covariance of each strength with a contrast of a few."""
+        players = np.flatnonzero(contrast)
+        response: Floats = contrast[players] @ self.covariance[players]
+        return response
+
 
 def field_weights(covariance: Floats, games: Ints, *, anchored: bool) -> Floats:
     """Weights for the mean of a group: equal, except that the poorly measured count for less.
@@ -55,18 +61,24 @@ class Profile:
 
     The rest follow along the straight line that is cheapest at the peak. Where that line is known
     to be a poor guide, `slack` names a second contrast, which is fitted afresh at each point.
+    `response` spares working it out for a contrast of many players.
     """
 
     def __init__(
-        self, peak: Peak, group: Ints, contrast: Floats, slack: Floats | None = None
+        self,
+        peak: Peak,
+        group: Ints,
+        contrast: Floats,
+        slack: Floats | None = None,
+        response: Floats | None = None,
     ) -> None:
-        response = peak.covariance @ contrast
+        response = peak.response(contrast) if response is None else response
         self.estimate = float(contrast @ peak.strengths)
         self.error = math.sqrt(contrast @ response)
         lines = [response / self.error]
         if slack is not None:
             slack = slack - contrast * (slack @ response) / self.error**2
-            response = peak.covariance @ slack
+            response = peak.response(slack)
             lines.append(response / math.sqrt(slack @ response))
         moves = np.array(lines)
         moves[:, group] -= np.median(moves[:, group], axis=1, keepdims=True)

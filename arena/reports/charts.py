@@ -12,7 +12,7 @@ from arena.standings import Standing
 
 _SCORE_STEPS = (0.1, 0.25, 0.38, 0.47, 0.53, 0.62, 0.75, 0.9)
 _DEVIATION_STEPS = (-5, -4, -3, -2, 2, 3, 4, 5)
-_MOST_TICKS = 5
+_MOST_TICKS = 6
 _MARGIN = 0.06
 
 

@@ -58,7 +58,7 @@ def submission_times(store: Store, entrants: Iterable[int]) -> dict[int, datetim
     query = select(col(Entrant.id), col(Version.submitted_at)).join(Version)
     with store.reading() as session:
         rows = session.connection().execute(query.where(col(Entrant.id).in_(list(entrants))))
-        return dict(rows.tuples().all())
+        return {row.id: row.submitted_at for row in rows}
 
 
 def _games(mode: Mode, tournament: Tournament | None, among: Any = None) -> ColumnElement[bool]:
