@@ -1,9 +1,9 @@
-"""Times the filters of `arena games list` on a million made-up games of one tournament."""
+"""Processor time of the filters of `arena games list`, on a tournament of a million games."""
 
 import tempfile
 from pathlib import Path
 from random import Random
-from time import perf_counter
+from time import process_time
 
 from arena.home import Home
 from arena.store import Store
@@ -55,7 +55,7 @@ def fill(store: Store) -> None:
 with tempfile.TemporaryDirectory() as folder, Store(Home(Path(folder))) as store:
     fill(store)
     for wanted in FILTERS:
-        started = perf_counter()
+        started = process_time()
         found = search_games(store, wanted, 20)
         options = " ".join(f"--{key} {value}" for key, value in wanted._asdict().items() if value)
-        print(f"{perf_counter() - started:6.3f} s  {len(found):2} games  {options}")
+        print(f"{process_time() - started:6.3f} s  {len(found):2} games  {options}")

@@ -48,7 +48,7 @@ function drawDeck(deck, frame, { top, unseen, under }) {
   const count = top.length + unseen + under.length;
   deck.dataset.depth = Math.min(Math.ceil(count / 10), 3);
   one(".count", deck).textContent = count === 1 ? "1 card" : `${count} cards`;
-  one(".unseen", deck).textContent = unseen && unseen < count ? `${unseen} unseen` : "";
+  one(".hidden-cards", deck).textContent = unseen && unseen < count ? unseen : "";
   lay(one(".face", deck), frame, top.slice(0, 1));
   lay(one(".next .cards", deck), frame, top.slice(1));
   lay(one(".under .cards", deck), frame, under);
