@@ -79,8 +79,8 @@ class Bench:
 
     def weigh(self) -> None:
         usage = self.player.process and self.player.process.usage()
-        if peak := getattr(usage, "peak_memory", None):
-            megabytes = round(peak / 2**20, 1)
+        if usage and usage.peak_memory:
+            megabytes = round(usage.peak_memory / 2**20, 1)
             self.report.peak_memory_mb = max(self.report.peak_memory_mb or 0, megabytes)
         self._weighed_at = monotonic()
 

@@ -1,5 +1,6 @@
 """What the referee needs from a sandbox, whichever it is."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,6 +11,9 @@ from referee.limits import Limits
 
 PYTHON = "python"
 """As a command's first word: a Python that can import gRPC, protobuf and `Program.libraries`."""
+
+SLOW_STEPS = logging.getLogger("collect_arena.slow_steps")
+"""Told, at the level INFO, of each download or build as it begins."""
 
 
 class SandboxError(Exception):
@@ -34,6 +38,16 @@ class Program:
     """Readable folders on PYTHONPATH, each named after its content."""
     dockerfile: str | None = None
     """Relative to `folder`."""
+    spare_dockerfile: str | None = None
+    """One that can stand in for `command` if the sandbox is Docker."""
+    tools: tuple[str, ...] = ()
+    """Further programs on the user's PATH that it may run."""
+    is_build: bool = False
+    """A build may keep more files in its scratch folder, and change their modes."""
+
+    @property
+    def scratch_files(self) -> int:
+        return 50_000 if self.is_build else 1000
 
 
 class Usage(NamedTuple):
@@ -41,6 +55,8 @@ class Usage(NamedTuple):
 
     cpu: float
     waiting_for_core: float
+    peak_memory: int = 0
+    """Bytes, for an author to read: limits are held elsewhere, and count shared pages once."""
 
 
 class Ending(NamedTuple):
@@ -103,6 +119,10 @@ class Sandbox(Protocol):
 
     @property
     def name(self) -> str: ...
+
+    @property
+    def runtime(self) -> str:
+        """Names the system and Python that bots find, so that what is made for them is cached."""
 
     @property
     def barriers(self) -> Barriers: ...

@@ -1,11 +1,11 @@
-"""Measures the time that a bot's processes have run, and have waited to run."""
+"""Measures the time that a bot's processes have run and have waited to run, and their memory."""
 
 import contextlib
 import os
 import time
 
 from referee.sandboxes.interface import Usage
-from referee.sandboxes.warden.tree import Tree, process_tree, read
+from referee.sandboxes.warden.tree import Tree, kilobytes, process_tree, read
 
 
 def has_proc() -> bool:
@@ -22,13 +22,14 @@ class ProcUsage:
         self._roots = roots
         self._depth = depth
         self._cpu = self._waiting = 0.0
+        self._peak = 0
         self._waits: dict[str, int] = {}
         self._measured_at = time.monotonic()
         self._trees: list[Tree] = []
         self._listed_in: object = None
 
     def measure(self) -> Usage:
-        ticks, waits = 0, {}
+        ticks, held, waits = 0, 0, {}
         for tree in self._list_trees():
             for place, (pid, threads) in enumerate(tree.items()):
                 # User and system time, then the same of the children that it has waited for.
@@ -37,12 +38,16 @@ class ProcUsage:
                     ticks += sum(map(int, times[2:]))
                     continue
                 ticks += sum(map(int, times))
+                # The kernel's high-water mark sees what comes and goes between two readings.
+                status = f"/proc/{pid}/status"
+                held += kilobytes(status, (b"VmHWM",)) - kilobytes(status, (b"RssFile",))
                 for thread in threads:
                     if fields := read(f"{thread}/schedstat").split():
                         waits[thread] = int(fields[1])
         self._cpu = max(self._cpu, ticks / os.sysconf("SC_CLK_TCK"))
         self._add_waits(waits)
-        return Usage(self._cpu, self._waiting)
+        self._peak = max(self._peak, 1024 * held)
+        return Usage(self._cpu, self._waiting, self._peak)
 
     def _list_trees(self) -> list[Tree]:
         """Listing is the dear part, and needless until the machine starts a process or thread."""
@@ -69,6 +74,7 @@ class PortableUsage:
         self._tree: list[psutil.Process] = []
         self._listed_at = 0.0
         self._cpu: dict[psutil.Process, float] = {}
+        self._peak = 0
 
     def measure(self) -> Usage:
         import psutil
@@ -77,8 +83,11 @@ class PortableUsage:
             with contextlib.suppress(psutil.Error):
                 self._tree = self._root.children(recursive=True)
             self._listed_at = time.monotonic()
+        held = 0
         for process in self._tree:
             with contextlib.suppress(psutil.Error):
                 times = process.cpu_times()
                 self._cpu[process] = times.user + times.system
-        return Usage(sum(self._cpu.values()), 0.0)
+                held += process.memory_info().rss
+        self._peak = max(self._peak, held)
+        return Usage(sum(self._cpu.values()), 0.0, self._peak)

@@ -1,4 +1,5 @@
 import json
+import sys
 from textwrap import dedent
 
 import pytest
@@ -82,6 +83,12 @@ def test_a_slow_bot_passes_with_what_was_not_covered(check):
         "game of 2p",
     ):
         assert gap in gaps
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere memory is only sampled")
+def test_the_peak_of_memory_is_seen_after_it_has_passed(check):
+    code = "len(b'x' * (100 << 20))\ndef choose(view):\n    return view.legal_moves[0]"
+    assert 100 < check(code, seconds=0.1).peak_memory_mb < 200
 
 
 def test_a_hang_is_waited_for_past_the_deadline(check):
