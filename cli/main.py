@@ -12,12 +12,14 @@ import typer
 
 from arena.errors import ArenaError, InputError
 from cli import (
+    backups,
     bot,
     compare,
     debugging,
     doctor,
     games,
     leaderboard,
+    new_bot,
     play,
     rate,
     report,
@@ -51,6 +53,7 @@ tournaments.command("file")(tournament.write_file)
 tournaments.command("list")(tournament.list_all)
 
 app.add_typer(bots := _group("Write, check and submit bots."), name="bot")
+bots.command("new")(new_bot.new)
 bots.command("check")(bot.check)
 bots.command("debug")(debugging.debug)
 bots.command("logs")(debugging.logs)
@@ -71,6 +74,8 @@ app.command("leaderboard")(leaderboard.show)
 app.command("report")(report.show)
 app.command("rate")(rate.rate)
 app.command("play")(play.play)
+app.command("backup")(backups.backup)
+app.command("restore")(backups.restore)
 app.command("doctor")(doctor.doctor)
 
 
@@ -88,7 +93,9 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    pass
+    from cli.slow_steps import show_slow_steps
+
+    show_slow_steps()
 
 
 def main() -> None:
