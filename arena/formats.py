@@ -3,6 +3,8 @@
 from enum import StrEnum
 
 DEFAULT_GAMES = 100
+LADDER = "ladder"
+"""Stands for the format in a contest's ladder, which has no schedule."""
 
 
 class Format(StrEnum):

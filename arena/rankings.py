@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from arena.standings import Standing, Standings
 from arena.store import Store
 from arena.store.bots import entrants_by_id
+from arena.store.ladders import ladder_is_running, quarantines
 from arena.store.standings import ladder_revision, load_standings, save_standings
 from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of, withdrawn_from
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 def tournament_standings(store: Store, tournament: Tournament) -> Standings:
     """As published when it finished; until then, from the games so far."""
+    if tournament.is_ladder:
+        return leaderboard(store, Mode(tournament.mode))
     published = load_standings(store, Mode(tournament.mode), tournament)
     return published or rank_tournament(store, tournament)
 
@@ -33,21 +36,35 @@ def rank_tournament(store: Store, tournament: Tournament) -> Standings:
     return _rank(store, outcomes, entrants, withdrawn_from(store, tournament))
 
 
+def stored_leaderboard(store: Store, mode: Mode) -> Standings:
+    """Never fits. A running ladder keeps it fresh."""
+    return load_standings(store, mode) or Standings(mode, 0, [])
+
+
 def leaderboard(store: Store, mode: Mode) -> Standings:
-    """Fitted again only if games have been played since it was stored."""
+    """Fitted again only if games have been played since it was stored, and no ladder will do it."""
     revision = ladder_revision(store, mode)
-    stored = load_standings(store, mode)
-    if stored and stored.revision >= revision:
+    stored = stored_leaderboard(store, mode)
+    if stored.revision >= revision or ladder_is_running(store):
         return stored
 
     from arena.store.outcomes import ladder_outcomes
 
-    pinned = stored.anchor_entrant if stored else None
-    standings = _rank(store, ladder_outcomes(store, mode), pinned=pinned)
-    standings = replace(standings, revision=revision)
+    standings = rank_ladder(store, ladder_outcomes(store, mode), revision, stored.anchor_entrant)
     with store.writing() as session:
         save_standings(session, standings)
     return standings
+
+
+def rank_ladder(store: Store, outcomes: "Outcomes", revision: int, pinned: int | None) -> Standings:
+    """A leaderboard from its games. It lists the quarantined too, though they may have none."""
+    standings = _rank(store, outcomes, pinned=pinned)
+    held = [quarantine.entrant_id for quarantine in quarantines(store, outcomes.mode)]
+    rows = {row.entrant: row for row in standings.rows}
+    for bot in entrants_by_id(store, held).values():
+        unrated = Standing(entrant=bot.id, bot=bot.label, version=bot.version, status="")
+        rows[bot.id] = replace(rows.get(bot.id, unrated), status="quarantined")
+    return replace(standings, rows=list(rows.values()), revision=revision)
 
 
 def _rank(

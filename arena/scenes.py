@@ -82,7 +82,8 @@ def stored_occasion(
     limits = Limits(**tournament.limits)
     own_seats = [number for number, sitter in enumerate(game.bots) if sitter.name == bot]
     faults = [fault for fault in game.faults if seat in (None, fault.seat)]
-    if move is None and faults:
+    # A fault that has been pruned has lost its decision.
+    if move is None and faults and all(fault.decision for fault in faults):
         fault = next((fault for fault in faults if fault.seat in own_seats), faults[0])
         scene = scene_of_fault(game.mode, tournament.secret, game.number, fault.decision)
         return Occasion(game.id, scene, limits, fault.kind)

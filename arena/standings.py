@@ -24,7 +24,7 @@ class Standing:
     low: float | None = None
     high: float | None = None
     status: str
-    """One of ranked, provisional and withdrawn."""
+    """One of ranked, provisional, withdrawn and quarantined."""
     games: int = 0
     wins: int = 0
     draws: int = 0
@@ -131,6 +131,7 @@ class Standings:
             "upper": "< marks a score of zero, whose figure is only a bound: {}.",
             "provisional": "Provisional, with too few rated games to be placed: {}.",
             "withdrawn": f"Withdrawn for {RULE}: {{}}. Those games count for nobody's Elo.",
+            "quarantined": f"Quarantined for {RULE}: {{}}. Their ladder games count for nobody.",
         }.items():
             if rows := [row for row in self.rows if mark in (row.bound, row.status)]:
                 yield note.format(self._listed(rows))

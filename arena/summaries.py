@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from arena.formats import LADDER
 from arena.plans import Plan
 from arena.rankings import tournament_standings
 from arena.standings import Standings
@@ -45,7 +46,7 @@ def summarise(store: Store, name: str) -> Summary:
         tournament,
         state_of(store, tournament),
         tournament_standings(store, tournament),
-        first_faults(store, tournament),
+        [] if tournament.is_ladder else first_faults(store, tournament),
     )
 
 
@@ -53,10 +54,10 @@ def facts_of(tournament: Tournament, state: str) -> dict[str, Any]:
     return {
         "name": tournament.name,
         "mode": tournament.mode,
-        "format": Plan.of(tournament).format,
+        "format": LADDER if tournament.is_ladder else Plan.of(tournament).format,
         "state": state,
         "games": tournament.games,
-        "planned": tournament.planned,
+        "planned": None if tournament.is_ladder else tournament.planned,
         "decisions": tournament.decisions,
         "seconds": round(tournament.seconds, 3),
         "sandbox": tournament.sandbox,

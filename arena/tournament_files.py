@@ -182,6 +182,8 @@ def publish(store: Store, tournament: Tournament, folder: Path) -> Path:
 
 
 def _entrants(store: Store, tournament: Tournament) -> list[Candidate]:
+    if tournament.is_ladder:
+        raise InputError(f"`{tournament.name}` is a ladder, which has no schedule to repeat.")
     if not tournament.finished_at:
         raise InputError(
             f"`{tournament.name}` has not finished, and its seed would tell the decks to come. "

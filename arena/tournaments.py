@@ -19,6 +19,7 @@ from arena.schedules import Schedule
 from arena.sources import remember_source
 from arena.store import Store
 from arena.store.bots import add_entrant, add_version
+from arena.store.ladders import ladder_is_running
 from arena.store.outcomes import tournament_outcomes
 from arena.store.recording import Recorder
 from arena.store.tables import Tournament
@@ -113,7 +114,9 @@ def play_tournament(
 
 
 def state_of(store: Store, tournament: Tournament) -> str:
-    """One of finished, running and interrupted."""
+    """One of finished, running and interrupted. A ladder is running or paused."""
+    if tournament.is_ladder:
+        return "running" if ladder_is_running(store) else "paused"
     if tournament.finished_at:
         return "finished"
     try:

@@ -72,6 +72,8 @@ def print_summary(summary: Summary) -> None:
     print_standings(summary.standings)
     if tournament.finished_at:
         say(f"Seed: {tournament.secret}", "dim")
+    elif tournament.is_ladder:
+        say(f"It is {summary.state}. A ladder has no end: `arena serve` plays it.", "dim")
     else:
         left = counted(tournament.planned - tournament.reached, "game")
         say(f"It is {summary.state}, with {left} to go.", "yellow")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from arena.errors import InputError
 from arena.formats import DEFAULT_GAMES, Format
 from cli import options
 from cli.forms import AsCsv, check_one_form
@@ -100,6 +101,8 @@ def resume(
 
     with Store() as store:
         tournament = find_tournament(store, name)
+        if tournament.is_ladder:
+            raise InputError(f"`{tournament.name}` is a ladder. To play it on, run `arena serve`.")
         if not tournament.finished_at:
             candidates = list(entered_in(store, tournament).values())
             chosen = sandbox_for(sandbox or tournament.sandbox, candidates, store.home)

@@ -1,9 +1,10 @@
 """What the organiser decides. Kept in the store, so a change holds without a restart."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
+from arena.contest.times import read_time, zone_named
 from arena.errors import InputError
 from arena.store import Store
 from arena.store.contest import contest_row
@@ -21,6 +22,15 @@ class Settings(BaseModel):
     url: str | None = Field(None, pattern=r"^https?://[A-Za-z0-9.:\[\]_-]+/?$")
     """Where entrants reach the server, if that is not where it listens."""
     deadline: AwareDatetime | None = None
+    time_zone: Annotated[str, AfterValidator(lambda name: str(zone_named(name)))] = "UTC"
+    """In which times are typed and shown."""
+
+    precision: float = Field(10, ge=0.1, le=1000)
+    """The ladder plays a version until its 95% interval reaches this many Elo each way."""
+    games_per_version: int = Field(10_000, ge=1, le=10_000_000)
+    """Or until it has played this many, as one far ahead of the rest must."""
+    keep_games: int = Field(500, ge=0, le=10_000_000)
+    """How many of each bot's latest ladder games keep their replays and logs."""
 
     move_time: float = Field(Limits.move_seconds, ge=0.001, le=3600)
     start_time: float = Field(Limits.start_seconds, ge=0.1, le=3600)
@@ -48,6 +58,9 @@ def load_settings(store: Store) -> Settings:
 def change_settings(store: Store, **changes: Any) -> Settings:
     with store.writing() as session:
         row = contest_row(session)
+        if isinstance(typed := changes.get("deadline"), str):
+            zone = (row.settings | changes).get("time_zone", "UTC")
+            changes["deadline"] = read_time(typed, str(zone))
         try:
             settings = Settings.model_validate(row.settings | changes)
         except ValidationError as error:

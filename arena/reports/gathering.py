@@ -12,6 +12,8 @@ from referee.rules import Mode
 
 
 def tournament_report(store: Store, tournament: Tournament) -> Report:
+    if tournament.is_ladder:
+        return leaderboard_report(store, Mode(tournament.mode))
     standings = tournament_standings(store, tournament)
     return _report(store, standings, tournament_outcomes(store, tournament), tournament)
 

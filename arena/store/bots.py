@@ -10,7 +10,7 @@ from sqlmodel import Session, col, func, select
 from arena.errors import InputError
 from arena.names import entrant_label
 from arena.store.database import Store
-from arena.store.tables import Bot, Entrant, Version
+from arena.store.tables import Bot, Entrant, Retirement, Version
 from arena.text import shown
 
 
@@ -78,7 +78,13 @@ def add_version(session: Session, name: str, digest: str) -> tuple[BotVersion, b
 
 def set_retired(store: Store, name: str) -> None:
     with store.writing() as session:
-        session.exec(select(Bot).where(Bot.name == name)).one().retired = True
+        retire_bot(session, name)
+
+
+def retire_bot(session: Session, name: str) -> None:
+    bot = session.exec(select(Bot).where(Bot.name == name)).one()
+    bot.retired = True
+    session.add(Retirement(bot_id=bot.id))
 
 
 def set_source(store: Store, name: str, path: str) -> None:

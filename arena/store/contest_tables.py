@@ -67,3 +67,40 @@ class Choice(Identified, table=True):
     account_id: int = Field(foreign_key="account.id", index=True)
     bot_name: str
     made_at: datetime = Field(default_factory=now, sa_type=Moment)
+
+
+class Quarantine(SQLModel, table=True):
+    """A version that one mode's ladder does not play. Lifting it deletes the row."""
+
+    mode: str = Field(primary_key=True)
+    entrant_id: int = Field(foreign_key="entrant.id", primary_key=True)
+    reason: str
+    """Fit for anyone to read: it holds none of the bot's own words."""
+    game: str
+    """The ID of the game with its last fault."""
+    since: datetime = Field(default_factory=now, sa_type=Moment)
+
+
+class RatingPoint(SQLModel, table=True):
+    mode: str = Field(primary_key=True)
+    entrant_id: int = Field(foreign_key="entrant.id", primary_key=True)
+    step: int = Field(primary_key=True)
+    """Grows with the logarithm of `games`, so a history stays short."""
+    games: int
+    elo: float
+    low: float
+    high: float
+    at: datetime = Field(default_factory=now, sa_type=Moment)
+
+
+class Final(SQLModel, table=True):
+    tournament_id: int = Field(foreign_key="tournament.id", primary_key=True)
+    gauntlets: dict[str, int] = Field(sa_type=JSON)
+    """By sample bot, the tournament in which every finalist meets it."""
+
+
+class Finalist(SQLModel, table=True):
+    tournament_id: int = Field(foreign_key="final.tournament_id", primary_key=True)
+    account_id: int = Field(foreign_key="account.id", primary_key=True)
+    submission_id: int = Field(foreign_key="submission.id")
+    entrant_id: int = Field(foreign_key="entrant.id")

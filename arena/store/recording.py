@@ -59,6 +59,7 @@ class Recorder:
                 session.connection().execute(insert(table), values)
             if newly_withdrawn := withdrawn - self._withdrawn:
                 self._withdraw(session, newly_withdrawn)
+                tournament.amendments += 1
         self._reached, self._withdrawn = games[-1].number, set(withdrawn)
 
     def finish(self, standings: Standings) -> None:

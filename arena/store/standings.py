@@ -13,7 +13,8 @@ from referee.rules import Mode
 
 def ladder_revision(store: Store, mode: Mode) -> int:
     """Grows whenever a leaderboard's games change."""
-    query = select(func.sum(Tournament.games)).where(Tournament.mode == mode, Tournament.rated)
+    changes = func.sum(Tournament.games + Tournament.amendments)
+    query = select(changes).where(Tournament.mode == mode, Tournament.rated)
     with store.reading() as session:
         return session.exec(query).one() or 0
 

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, func, select
 
-from arena.store.bots import add_version
+from arena.store.bots import add_version, retire_bot
 from arena.store.contest_tables import Account, Ownership, Submission
 from arena.store.database import Store
 from arena.store.tables import Bot, Version, now
@@ -195,7 +195,7 @@ def record_acceptance(store: Store, id: int, digest: str, check: dict[str, Any])
 
 def record_retirement(store: Store, name: str) -> None:
     with store.writing() as session:
-        session.exec(select(Bot).where(Bot.name == name)).one().retired = True
+        retire_bot(session, name)
         if ownership := session.get(Ownership, name):
             ownership.retired_at = now()
 

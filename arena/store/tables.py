@@ -6,6 +6,8 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Integer, TypeDecorator, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from arena.formats import LADDER
+
 # SQLite can alter a table only by copying it, which takes constraints that have names.
 SQLModel.metadata.naming_convention = {
     "ix": "ix_%(table_name)s_%(column_0_N_name)s",
@@ -46,6 +48,13 @@ class Bot(Identified, table=True):
     """The path on this machine from which it was last entered, if it came from one."""
 
 
+class Retirement(Identified, table=True):
+    """A final needs to know how things stood at a deadline."""
+
+    bot_id: int = Field(foreign_key="bot.id")
+    at: datetime = Field(default_factory=now, sa_type=Moment)
+
+
 class Version(Identified, table=True):
     """Never changes. Its files are the bundle with that digest."""
 
@@ -82,10 +91,17 @@ class Tournament(Identified, table=True):
     reached: int = 0
     """The number of the last game stored. All before it are settled."""
     games: int = 0
+    amendments: int = 0
+    """How often it has changed which of its stored games count, or who is held out of it."""
     decisions: int = Field(default=0, sa_type=BigInteger)
     seconds: float = 0.0
     created_at: datetime = Field(default_factory=now, sa_type=Moment)
     finished_at: datetime | None = Field(default=None, sa_type=Moment)
+
+    @property
+    def is_ladder(self) -> bool:
+        """Then `planned` is the last number given out, and games are stored as they end."""
+        return self.schedule.get("format") == LADDER
 
 
 class Entry(SQLModel, table=True):

@@ -51,6 +51,7 @@ def upgrade() -> None:
         sa.Column("planned", sa.Integer(), nullable=False),
         sa.Column("reached", sa.Integer(), nullable=False),
         sa.Column("games", sa.Integer(), nullable=False),
+        sa.Column("amendments", sa.Integer(), nullable=False),
         sa.Column("decisions", sa.BigInteger(), nullable=False),
         sa.Column("seconds", sa.Float(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
@@ -68,6 +69,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_choice"),
     )
     op.create_index("ix_choice_account_id", "choice", ["account_id"], unique=False)
+    op.create_table(
+        "final",
+        sa.Column("tournament_id", sa.Integer(), nullable=False),
+        sa.Column("gauntlets", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tournament_id"], ["tournament.id"], name="fk_final_tournament_id"
+        ),
+        sa.PrimaryKeyConstraint("tournament_id", name="pk_final"),
+    )
     op.create_table(
         "game",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -89,6 +99,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("bot_name", name="pk_ownership"),
     )
     op.create_index("ix_ownership_account_id", "ownership", ["account_id"], unique=False)
+    op.create_table(
+        "retirement",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("bot_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["bot_id"], ["bot.id"], name="fk_retirement_bot_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_retirement"),
+    )
     op.create_table(
         "token",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -181,6 +199,32 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("tournament_id", "entrant_id", name="pk_entry"),
     )
     op.create_table(
+        "finalist",
+        sa.Column("tournament_id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("entrant_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["account.id"], name="fk_finalist_account_id"),
+        sa.ForeignKeyConstraint(["entrant_id"], ["entrant.id"], name="fk_finalist_entrant_id"),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submission.id"], name="fk_finalist_submission_id"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tournament_id"], ["final.tournament_id"], name="fk_finalist_tournament_id"
+        ),
+        sa.PrimaryKeyConstraint("tournament_id", "account_id", name="pk_finalist"),
+    )
+    op.create_table(
+        "quarantine",
+        sa.Column("mode", sa.String(), nullable=False),
+        sa.Column("entrant_id", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["entrant_id"], ["entrant.id"], name="fk_quarantine_entrant_id"),
+        sa.PrimaryKeyConstraint("mode", "entrant_id", name="pk_quarantine"),
+    )
+    op.create_table(
         "ranking",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("mode", sa.String(), nullable=False),
@@ -195,6 +239,19 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name="pk_ranking"),
         sa.UniqueConstraint("tournament_id", name="uq_ranking_tournament_id"),
+    )
+    op.create_table(
+        "ratingpoint",
+        sa.Column("mode", sa.String(), nullable=False),
+        sa.Column("entrant_id", sa.Integer(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.Column("elo", sa.Float(), nullable=False),
+        sa.Column("low", sa.Float(), nullable=False),
+        sa.Column("high", sa.Float(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["entrant_id"], ["entrant.id"], name="fk_ratingpoint_entrant_id"),
+        sa.PrimaryKeyConstraint("mode", "entrant_id", "step", name="pk_ratingpoint"),
     )
     op.create_table(
         "seat",

@@ -1,0 +1,1 @@
+"""Plays day and night where a game tells most. Run it with `python -m arena.contest.ladder`."""

@@ -1,0 +1,14 @@
+"""The sample bots play in every contest, as its yardsticks."""
+
+from arena.candidates import SAMPLES, read_candidates
+from arena.store import Store
+from arena.store.bots import BotVersion, add_version
+
+
+def keep_samples(store: Store) -> list[BotVersion]:
+    """Store them as they are in this release."""
+    with read_candidates(SAMPLES, store) as samples:
+        for sample in samples:
+            sample.bundle.keep()
+        with store.writing() as session:
+            return [add_version(session, bot.name, bot.bundle.digest)[0] for bot in samples]

@@ -1,0 +1,118 @@
+"""A mode's ladder is stored as a tournament that never ends, and that bots join as they come."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import asdict
+
+from filelock import BaseFileLock, FileLock, Timeout
+from sqlalchemy import delete, update
+from sqlmodel import Session, col, select
+
+from arena.formats import LADDER
+from arena.names import unused_name
+from arena.store.bots import BotVersion, add_entrant
+from arena.store.contest_tables import Quarantine
+from arena.store.database import Store
+from arena.store.tables import Entry, Game, Seat, Tournament
+from referee.limits import Limits
+from referee.rules import Mode
+from referee.seeds import new_secret
+
+_GAMES_AT_ONCE = 5000
+
+
+def ladder_lock(store: Store) -> BaseFileLock:
+    """Held by the one process that plays the ladders."""
+    return FileLock(store.home.locks / LADDER)
+
+
+def ladder_is_running(store: Store) -> bool:
+    try:
+        with ladder_lock(store).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def all_ladders(store: Store) -> dict[Mode, Tournament]:
+    with store.reading() as session:
+        return _ladders(session)
+
+
+def open_ladder(store: Store, mode: Mode, limits: Limits, sandbox: str) -> Tournament:
+    """Made if need be, and with these limits from now on."""
+    with store.writing() as session:
+        ladder = _ladders(session).get(mode) or Tournament(
+            name=unused_name(f"{LADDER}-{mode}", session.exec(select(Tournament.name))),
+            mode=mode,
+            schedule={"format": LADDER},
+            secret=new_secret(),
+            limits={},
+            sandbox=sandbox,
+            rated=True,
+            planned=0,
+        )
+        ladder.limits, ladder.sandbox = asdict(limits), sandbox
+        session.add(ladder)
+    return ladder
+
+
+def enter_versions(store: Store, ladder: Tournament, versions: Iterable[BotVersion]) -> list[int]:
+    """Their entrants."""
+    with store.writing() as session:
+        entrants = [add_entrant(session, bot.name, bot.digest, {}) for bot in versions]
+        known = set(session.exec(select(Entry.entrant_id).where(Entry.tournament_id == ladder.id)))
+        session.add_all(
+            Entry(tournament_id=ladder.id, entrant_id=entrant, place=place)
+            for place, entrant in enumerate(sorted(set(entrants) - known), len(known))
+        )
+    return entrants
+
+
+def take_numbers(store: Store, ladder: Tournament, count: int) -> range:
+    """Stored before any is played, so that no deal is dealt twice, whenever the ladder dies."""
+    with store.writing() as session:
+        row = session.get_one(Tournament, ladder.id)
+        row.planned += count
+        return range(row.planned - count + 1, row.planned + 1)
+
+
+def quarantines(store: Store, mode: Mode | None = None) -> list[Quarantine]:
+    query = select(Quarantine).order_by(col(Quarantine.since))
+    with store.reading() as session:
+        return list(session.exec(query.where(Quarantine.mode == mode) if mode else query))
+
+
+def add_quarantine(store: Store, ladder: Tournament, quarantine: Quarantine) -> None:
+    with store.writing() as session:
+        session.merge(quarantine)
+        _strike(session, ladder, quarantine.entrant_id)
+
+
+def delete_quarantines(store: Store, entrants: Collection[int]) -> None:
+    with store.writing() as session:
+        session.connection().execute(
+            delete(Quarantine).where(col(Quarantine.entrant_id).in_(entrants))
+        )
+        for ladder in _ladders(session).values():
+            ladder.amendments += 1
+
+
+def strike_games(store: Store, ladder: Tournament, entrant: int) -> None:
+    """Take its games so far out of the ratings."""
+    with store.writing() as session:
+        _strike(session, ladder, entrant)
+
+
+def _strike(session: Session, ladder: Tournament, entrant: int) -> None:
+    # Found by its seats: to go through the ladder's games would hold the lock for long.
+    theirs = select(Game.id, Game.tournament_id).join(Seat).where(Seat.entrant_id == entrant)
+    ids = [id for id, tournament in session.exec(theirs) if tournament == ladder.id]
+    for start in range(0, len(ids), _GAMES_AT_ONCE):
+        some = col(Game.id).in_(ids[start : start + _GAMES_AT_ONCE])
+        session.connection().execute(update(Game).where(some).values(counted=False))
+    session.get_one(Tournament, ladder.id).amendments += 1
+
+
+def _ladders(session: Session) -> dict[Mode, Tournament]:
+    unfinished = session.exec(select(Tournament).where(col(Tournament.finished_at).is_(None)))
+    return {Mode(each.mode): each for each in unfinished if each.is_ladder}
