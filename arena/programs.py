@@ -1,18 +1,25 @@
-"""How a bundle is started."""
+"""How a bundle is started, and all that has to be done once before it can be."""
 
 import compileall
 import hashlib
 import json
 import shutil
 import sys
-import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from arena.building import npm
+from arena.building.cache import cached
+from arena.building.cache import publish_folder as publish_folder
+from arena.building.fetching import AllowedPackages
+from arena.building.steps import built, with_folder
 from arena.bundles import Bundle
+from arena.bundles.manifest import DOCKERFILE
 from arena.candidates import Candidate
 from arena.errors import InputError
 from arena.home import Home
+from arena.text import shown
 from referee.records import Contestant
 from referee.sandboxes.interface import PYTHON, BuildError, Program, Sandbox
 
@@ -28,51 +35,101 @@ _SDK_FILES = (
     "referee/views.py",
     "referee/wire.py",
 )
+_ANY_PACKAGES = AllowedPackages()
+_NODE = "Install Node.js 18 or later: `apt install nodejs npm`, or https://nodejs.org"
+_COMPILER = "Install a compiler and make: `apt install build-essential`, or the like."
+_HOW_TO_GET = {"node": _NODE, "npm": _NODE, "make": _COMPILER, "g++": _COMPILER, "gcc": _COMPILER}
 
 
 def program_for(bundle: Bundle, home: Home) -> Program:
+    """As it stands before anything is fetched or built, which is enough to choose a sandbox."""
     manifest = bundle.manifest
     command = (PYTHON, "-P", "-m", "arena.sdk") if manifest.uses_sdk else manifest.command
-    return Program(bundle.digest, bundle.folder, command, (_sdk_copy(home),), manifest.dockerfile)
+    has_spare = manifest.command and (bundle.folder / DOCKERFILE).is_file()
+    return Program(
+        bundle.digest,
+        bundle.folder,
+        command,
+        (_sdk_copy(home),),
+        manifest.dockerfile,
+        DOCKERFILE if has_spare and not manifest.dockerfile else None,
+    )
 
 
-def prepare_contestant(bot: Candidate, home: Home, sandbox: Sandbox) -> Contestant:
-    """Do all that has to be done once before a bot can start."""
+def prepare_contestant(
+    bot: Candidate, home: Home, sandbox: Sandbox, allowed: AllowedPackages = _ANY_PACKAGES
+) -> Contestant:
+    """Fetch the bot's packages and build it, unless that has been done. SLOW_STEPS is told."""
     program = program_for(bot.bundle, home)
     try:
+        if sandbox.name == "docker" and program.spare_dockerfile:
+            program = replace(program, command=(), dockerfile=program.spare_dockerfile)
+        elif not program.dockerfile:
+            program = _made_ready(program, bot, home, sandbox, allowed)
+        elif bot.bundle.manifest.build:
+            raise BuildError("It has both `build` and a Dockerfile. Make the step a RUN there.")
         sandbox.prepare(program)
     except BuildError as error:
         raise InputError(f"`{bot.name}` could not be built: {error}") from None
     return Contestant(program, json.dumps(bot.bundle.manifest.with_overrides(bot.overrides)))
 
 
-@cache
+def _made_ready(
+    program: Program, bot: Candidate, home: Home, sandbox: Sandbox, allowed: AllowedPackages
+) -> Program:
+    step, folder = bot.bundle.manifest.build, program.folder
+    if sandbox.name != "docker":
+        for word in (*step[:1], program.command[0]):
+            _check_installed(word)
+    packages = None
+    if (folder / "requirements.txt").is_file():
+        from arena.building.wheels import python_packages
+
+        packages = python_packages(folder, bot.name, home, sandbox, allowed)
+    if packages:
+        program = replace(program, libraries=(*program.libraries, packages))
+    lacks_modules = (folder / npm.FILE).is_file() and not (folder / npm.MODULES).is_dir()
+    if lacks_modules and program.command[0] != PYTHON:
+        modules = npm.node_modules(folder, bot.name, home, allowed, to_build=bool(step))
+        program = with_folder(program, npm.MODULES, modules, home) if modules else program
+    if step:
+        program = built(program, step, bot.name, home, sandbox)
+        word = program.command[0]
+        if word.find("/") > 0 and not shutil.which(program.folder / word):
+            raise BuildError(f"The build left no program {shown(word)}, which `command` names.")
+    return _apart_from_sdk(program) if packages and bot.bundle.manifest.uses_sdk else program
+
+
+def _check_installed(word: str) -> None:
+    if word != PYTHON and Path(word).name == word and not shutil.which(word):
+        cure = _HOW_TO_GET.get(word, "Install it, or correct bot.toml.")
+        raise BuildError(f"It needs `{shown(word)}`, which is not on your PATH. {cure}")
+
+
+def _apart_from_sdk(program: Program) -> Program:
+    """Takes the bot's packages off PYTHONPATH, for own_packages.py to add after the SDK loads."""
+    *python, module = program.command
+    sdk, packages = program.libraries
+    command = (*python, "arena.sdk.own_packages", module)
+    return replace(program, command=command, libraries=(sdk, packages.parent))
+
+
 def _sdk_copy(home: Home) -> Path:
     """The SDK alone, so that a sandbox need not show a bot the folder that we are installed in."""
+
+    def copy(draft: Path) -> None:
+        for path in _sdk_hashes():
+            (draft / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(_PACKAGES / path, draft / path)
+        compileall.compile_dir(draft, quiet=2)
+
+    return cached(home, "sdk", (sys.implementation.cache_tag, _sdk_hashes()), copy)
+
+
+@cache
+def _sdk_hashes() -> dict[str, str]:
     files = sorted(path for pattern in _SDK_FILES for path in _PACKAGES.glob(pattern))
-    digest = hashlib.sha256(str(sys.implementation.cache_tag).encode())
-    for file in files:
-        digest.update(hashlib.sha256(file.read_bytes()).digest())
-    folder = home.cache / f"sdk-{digest.hexdigest()[:16]}"
-    if not folder.is_dir():
-        with tempfile.TemporaryDirectory(dir=home.cache) as scratch:
-            draft = Path(scratch) / "sdk"
-            for file in files:
-                copy = draft / file.relative_to(_PACKAGES)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
-            compileall.compile_dir(draft, quiet=2)
-            publish_folder(draft, folder)
-    return folder
-
-
-def publish_folder(draft: Path, folder: Path) -> None:
-    """Make a folder appear whole, readable by a sandbox's user, unless another command just has."""
-    for path in [draft, *draft.rglob("*")]:
-        if not path.is_symlink():
-            path.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)
-    try:
-        draft.rename(folder)
-    except OSError:
-        if not folder.is_dir():
-            raise
+    return {
+        file.relative_to(_PACKAGES).as_posix(): hashlib.sha256(file.read_bytes()).hexdigest()
+        for file in files
+    }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from referee.limits import Limits
 from referee.sandboxes.cgroups import Cgroup
-from referee.sandboxes.environment import local_command, local_environment
+from referee.sandboxes.environment import LOCAL_RUNTIME, local_command, local_environment
 from referee.sandboxes.exposure import DEVICES, runtime_of
 from referee.sandboxes.interface import Barriers, BotProcess, Hold, Program
 from referee.sandboxes.seccomp import bot_filter
@@ -26,6 +26,7 @@ class Bubblewrap:
     private: tuple[Path, ...] = ()
 
     name = "bubblewrap"
+    runtime = LOCAL_RUNTIME
 
     @property
     def barriers(self) -> Barriers:
@@ -60,7 +61,7 @@ class Bubblewrap:
             **libraries,
         }
         is_root, has_cgroup = os.geteuid() == 0, self.parent_cgroup is not None
-        orders = orders_within(limits)
+        orders = orders_within(limits, program)
         orders.command = local_command(program)
         orders.folder, orders.scratch, orders.owns_scratch = BOT_FOLDER, SCRATCH, False
         orders.environment = local_environment(

@@ -77,7 +77,7 @@ def check_sandbox(name: str, private: Sequence[Path] = ()) -> Checkup:
 
 def _needs_this_machine(programs: Sequence[Program]) -> str | None:
     """A program to start that an image made for Python would lack."""
-    words = (program.command[0] for program in programs if not program.dockerfile)
+    words = (each.command[0] for each in programs if not (each.dockerfile or each.spare_dockerfile))
     return next((word for word in words if word != PYTHON), None)
 
 

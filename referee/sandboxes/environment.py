@@ -5,6 +5,7 @@ import os
 import shutil
 import site
 import sys
+import sysconfig
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,8 @@ REPEATABLE = {
 # No secrets, and on some machines Python or NumPy does not work without them.
 INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 PROMISED_PACKAGES = ("grpc", "google.protobuf", "numpy")
+LOCAL_RUNTIME = f"{sysconfig.get_platform()} {sys.implementation.cache_tag}"
+SYSTEM_PATH = os.pathsep.join(["/usr/local/bin", os.defpath])
 
 
 def scratch_variables(scratch: str) -> dict[str, str]:
@@ -41,7 +44,7 @@ def local_environment(
         **{name: os.environ[name] for name in INHERITED if name in os.environ},
         **REPEATABLE,
         **scratch_variables(scratch),
-        "PATH": os.pathsep.join(["/usr/local/bin", os.defpath]),
+        "PATH": SYSTEM_PATH,
         "PYTHONPATH": os.pathsep.join(map(str, [*libraries, *unusual])),
         **extra,
         "ARENA_ADDRESS": address,
@@ -60,6 +63,12 @@ def local_command(program: Program) -> list[str]:
         return [str(program.folder / word) if sys.platform == "win32" else word, *arguments]
     found = shutil.which(word)
     return [str(Path(found).absolute()) if found else word, *arguments]
+
+
+def find_tools(words: Iterable[str]) -> tuple[Path, ...]:
+    """Only the user's PATH can add a program. A path that the bot names could be a rival's."""
+    found = (shutil.which(word) for word in words if word != PYTHON and Path(word).name == word)
+    return tuple(Path(path).absolute() for path in found if path)
 
 
 @cache

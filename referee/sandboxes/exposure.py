@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.sandboxes.environment import local_command, package_folders
+from referee.sandboxes.environment import find_tools, package_folders
 from referee.sandboxes.interface import Program
 
 # Not all of /usr: people keep projects in /usr/src, and data under /usr/local.
@@ -30,19 +30,17 @@ class Exposure(NamedTuple):
 
 def runtime_of(program: Program, private: Iterable[Path]) -> Exposure:
     """Leaves out the program's own folder and libraries, and whatever lies beside them."""
-    # Only the user's PATH can add a program. A path that the bot names could be a rival's.
-    found, named = Path(local_command(program)[0]), program.command[0]
-    executable = found if found.is_absolute() and "/" not in named else None
+    tools = find_tools([*program.command[:1], *program.tools])
     beside = (folder.absolute().parent for folder in (program.folder, *program.libraries))
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (pathlib's fails for a user without one)
-    return _expose(executable, frozenset([*private, *beside, Path(tempfile.gettempdir()), home]))
+    return _expose(tools, frozenset([*private, *beside, Path(tempfile.gettempdir()), home]))
 
 
 @cache
-def _expose(executable: Path | None, hidden: frozenset[Path]) -> Exposure:
+def _expose(tools: tuple[Path, ...], hidden: frozenset[Path]) -> Exposure:
     links: dict[Path, str] = {}
     wanted = [*map(Path, SYSTEM.split()), *_python()]
-    if executable:
+    for executable in tools:
         wanted.append(executable)
         if (folder := executable.resolve().parent).name == "bin":
             wanted.append(folder.parent / "lib")

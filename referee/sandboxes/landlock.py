@@ -6,7 +6,7 @@ from pathlib import Path
 
 from referee.limits import Limits
 from referee.sandboxes.cgroups import Cgroup
-from referee.sandboxes.environment import local_command, local_environment
+from referee.sandboxes.environment import LOCAL_RUNTIME, local_command, local_environment
 from referee.sandboxes.exposure import DEVICES, runtime_of
 from referee.sandboxes.interface import Barriers, BotProcess, Hold, Program
 from referee.sandboxes.leftovers import make_scratch
@@ -20,6 +20,7 @@ class Landlock:
     private: tuple[Path, ...] = ()
 
     name = "landlock"
+    runtime = LOCAL_RUNTIME
 
     @property
     def barriers(self) -> Barriers:
@@ -48,13 +49,16 @@ class Landlock:
         libraries = [library.absolute() for library in program.libraries]
         runtime = runtime_of(program, self.private).paths
         has_cgroup = self.parent_cgroup is not None
-        orders = orders_within(limits)
+        orders = orders_within(limits, program)
         orders.command = local_command(program)
         orders.folder = str(program.folder.absolute())
         orders.readable = (*map(str, [*runtime, *libraries]), orders.folder, *DEVICES)
         orders.socket = address.removeprefix("unix:")
         orders.seccomp = bot_filter(
-            shares_host=True, has_cgroup=has_cgroup, counts_forks=not has_cgroup
+            shares_host=True,
+            has_cgroup=has_cgroup,
+            counts_forks=not has_cgroup,
+            is_build=program.is_build,
         )
         orders.gated = True
         orders.scratch = str(make_scratch())

@@ -24,8 +24,9 @@ OTHER_PROCESSES = """ptrace process_vm_readv process_vm_writev kcmp get_robust_l
     sched_setattr"""
 SHARED_OBJECTS = """shmget shmat shmctl msgget msgsnd msgrcv msgctl semget semop semtimedop semctl
     mq_open mq_unlink inotify_init inotify_init1 fanotify_init"""
-FILE_ATTRIBUTES = """chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat
-    utimensat setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr truncate"""
+MODES = "chmod fchmod fchmodat"
+OWNERS_AND_TIMES = "chown fchown lchown fchownat utime utimes futimesat utimensat"
+OTHER_ATTRIBUTES = """setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr"""
 READING_ATTRIBUTES = "getxattr lgetxattr listxattr llistxattr"
 SIGNALS = "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
 
@@ -40,11 +41,13 @@ Code = list[bytes]
 
 
 @cache
-def bot_filter(*, shares_host: bool, has_cgroup: bool, counts_forks: bool) -> bytes:
+def bot_filter(
+    *, shares_host: bool, has_cgroup: bool, counts_forks: bool, is_build: bool = False
+) -> bytes:
     """`shares_host` is for a bot that has no namespaces of its own to stand behind."""
     rules = _always()
     if shares_host:
-        rules += _without_namespaces()
+        rules += _without_namespaces(is_build)
     if not has_cgroup:
         rules += _unmeterable_memory()
     if counts_forks:
@@ -77,11 +80,18 @@ def _always() -> Code:
     ]
 
 
-def _without_namespaces() -> Code:
+def _without_namespaces(is_build: bool) -> Code:
     """What Landlock leaves open on some kernels or on all."""
     truncating_without_writing = [O_TRUNC, O_TRUNC | O_ACCMODE]
     return [
-        *_each(f"{FILE_ATTRIBUTES} {READING_ATTRIBUTES} bind listen", _answer(REFUSE)),
+        # A linker makes its output executable, and `touch` and `cp -p` give up if they are refused.
+        *_each(MODES, _answer(ASK_WARDEN if is_build else REFUSE)),
+        *_each(OWNERS_AND_TIMES, _answer(PRETEND if is_build else REFUSE)),
+        *_each(
+            f"{OTHER_ATTRIBUTES} {READING_ATTRIBUTES}",
+            _answer(ERRNO | errno.EOPNOTSUPP if is_build else REFUSE),
+        ),
+        *_each("truncate bind listen", _answer(REFUSE)),
         *_each("fallocate", _answer(ERRNO | errno.EOPNOTSUPP)),
         *_each("open", _when(1, truncating_without_writing, REFUSE, mask=O_TRUNC | O_ACCMODE)),
         *_each("openat", _when(2, truncating_without_writing, REFUSE, mask=O_TRUNC | O_ACCMODE)),

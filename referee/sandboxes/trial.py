@@ -2,15 +2,12 @@
 
 import contextlib
 import socket
-import sys
-import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from referee.limits import Limits
+from referee.sandboxes.errands import errand_folder, listening, open_folder
 from referee.sandboxes.interface import PYTHON, BuildError, Hold, Program, Sandbox, SandboxError
-from referee.sandboxes.leftovers import owned_name
 
 TRIAL_SECONDS = 30
 PASSED = "passed the trial"
@@ -48,22 +45,19 @@ print({PASSED!r})
 
 def try_out(sandbox: Sandbox) -> None:
     """Raises SandboxError, with the cause, unless the sandbox works."""
-    fits_a_socket = sys.platform == "win32" or len(tempfile.gettempdir().encode()) < 50
     try:
-        with tempfile.TemporaryDirectory(
-            prefix=owned_name()[:-8], dir=None if fits_a_socket else "/tmp"
-        ) as temporary:
-            _run_trial(sandbox, Path(temporary))
+        with errand_folder() as temporary:
+            _run_trial(sandbox, temporary)
     except (OSError, BuildError) as error:
         raise SandboxError(str(error)) from error
 
 
 def _run_trial(sandbox: Sandbox, temporary: Path) -> None:
-    folder = _open_folder(temporary / "bot")
+    folder = open_folder(temporary / "bot")
     (temporary / "canary").touch()
     program = Program("trial", folder, (PYTHON, "-c", TRIAL_BOT))
     sandbox.prepare(program)
-    with _referee(temporary) as (referee, address), contextlib.ExitStack() as cleanup:
+    with listening(temporary) as (referee, address), contextlib.ExitStack() as cleanup:
         lures = {}
         if sandbox.barriers.files is Hold.KERNEL:
             lures["CANARY"] = str(temporary / "canary")
@@ -82,21 +76,3 @@ def _run_trial(sandbox: Sandbox, temporary: Path) -> None:
         output = bot.take_output().strip()
         if not output.endswith(PASSED):
             raise SandboxError(output.rpartition("\n")[2] or f"A trial bot {ending.reason}.")
-
-
-@contextlib.contextmanager
-def _referee(temporary: Path) -> Iterator[tuple[socket.socket, str]]:
-    if sys.platform == "win32":
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            yield listener, f"127.0.0.1:{listener.getsockname()[1]}"
-    else:
-        path = _open_folder(temporary / "s") / "s"
-        with socket.create_server(str(path), family=socket.AF_UNIX) as listener:
-            path.chmod(0o666)
-            yield listener, f"unix:{path}"
-
-
-def _open_folder(path: Path) -> Path:
-    path.mkdir()
-    path.chmod(0o755)
-    return path

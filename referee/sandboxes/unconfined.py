@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from referee.limits import Limits
-from referee.sandboxes.environment import local_command, local_environment
+from referee.sandboxes.environment import LOCAL_RUNTIME, local_command, local_environment
 from referee.sandboxes.interface import Barriers, BotProcess, Hold, Program
 from referee.sandboxes.leftovers import make_scratch
 from referee.sandboxes.usage import has_proc
@@ -18,6 +18,7 @@ class Unconfined:
     """Whether to do without Linux's closer view of a bot's processes."""
 
     name = "none"
+    runtime = LOCAL_RUNTIME
     gaps = ("keep bots from your files, the network or other programs",)
     barriers = Barriers(
         files=Hold.OPEN,
@@ -35,7 +36,7 @@ class Unconfined:
     def start(
         self, program: Program, limits: Limits, address: str, environment: Mapping[str, str]
     ) -> BotProcess:
-        orders = orders_within(limits)
+        orders = orders_within(limits, program)
         orders.command = local_command(program)
         orders.folder = str(program.folder)
         orders.scratch = str(make_scratch())

@@ -11,7 +11,7 @@ from pathlib import Path
 from referee.limits import Limits
 from referee.sandboxes.cgroups import Cgroup
 from referee.sandboxes.environment import INHERITED
-from referee.sandboxes.interface import Ending, SandboxError, Usage
+from referee.sandboxes.interface import Ending, Program, SandboxError, Usage
 from referee.sandboxes.output import PipeDrain
 from referee.sandboxes.usage import PortableUsage, ProcUsage
 from referee.sandboxes.warden.orders import (
@@ -33,11 +33,12 @@ def warden_command(module: str, *import_path: Path) -> list[str]:
     return [sys.executable, "-I", "-S", "-c", code, *map(str, import_path)]
 
 
-def orders_within(limits: Limits) -> Orders:
+def orders_within(limits: Limits, program: Program) -> Orders:
     orders = Orders()
     orders.memory_mb = limits.memory_mb
     orders.processes = limits.processes
     orders.scratch_mb = limits.scratch_mb
+    orders.scratch_files = program.scratch_files
     return orders
 
 

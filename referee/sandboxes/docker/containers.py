@@ -25,7 +25,6 @@ from referee.sandboxes.leftovers import owned_name
 from referee.sandboxes.output import PAUSE_SECONDS, Tail
 from referee.sandboxes.usage import ProcUsage
 from referee.sandboxes.warden.orders import MB, exited, too_much_memory
-from referee.sandboxes.warden.scratch import MOST_FILES
 from referee.sandboxes.warden.tree import read
 
 SCRATCH = "/tmp"
@@ -38,8 +37,9 @@ _FAULT_OF_IMAGE = re.compile(
 
 
 class ContainedBot:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, scratch_files: int) -> None:
         self._limits = limits
+        self._scratch_files = scratch_files
         self._output = Tail(limits.log_bytes)
         self._containers: list[str] = []
         self._bridge: Bridge | None = None
@@ -117,7 +117,7 @@ class ContainedBot:
     def _start_bot(self, holds_cpu: bool, bot: dict[str, Any]) -> None:
         assert self._bridge
         client, limits, beside_relay = shared_client(), self._limits, self._containers[0]
-        scratch = f"exec,uid={BOT_USER},size={limits.scratch_mb}m,nr_inodes={MOST_FILES}"
+        scratch = f"exec,uid={BOT_USER},size={limits.scratch_mb}m,nr_inodes={self._scratch_files}"
         confinement = {
             "network_mode": f"container:{beside_relay}",
             "pid_mode": f"container:{beside_relay}",

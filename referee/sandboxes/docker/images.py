@@ -18,7 +18,7 @@ from docker.types import CancellableStream
 
 from referee.sandboxes.docker.dockerfile import REPOSITORY, check_sources
 from referee.sandboxes.docker.engine import connect, shared_client
-from referee.sandboxes.interface import BuildError, Program, SandboxError
+from referee.sandboxes.interface import SLOW_STEPS, BuildError, Program, SandboxError
 from referee.sandboxes.output import Tail
 
 BUILD_SECONDS = 600
@@ -57,9 +57,11 @@ def build_runtime() -> str:
     base = base_image()
     install = json.dumps(["python3", "-c", INSTALL_IF_MISSING, *pins])
     if not _inspect(base):
+        SLOW_STEPS.info("Pulling the Docker image %s. This is done once.", base)
         _pull(base)
     tag = _tag("runtime", _inspect(base).get("Id", ""), install)
     if not _inspect(tag):
+        SLOW_STEPS.info("Adding gRPC and NumPy to the image %s. This is done once.", base)
         _build_own(tag, f"FROM {base}\nUSER 0\nRUN {install}\n", {})
     return tag
 
@@ -85,6 +87,7 @@ def _build_dockerfile(program: Program, dockerfile: str, seconds: float) -> str:
             check_sources((program.folder / dockerfile).read_bytes().decode(errors="replace"))
         except OSError as error:
             raise BuildError(f"Its {dockerfile} cannot be read: {error.strerror}.") from error
+        SLOW_STEPS.info("Building a bot's Dockerfile. The first time, this can take minutes.")
         _build(
             tag,
             seconds,

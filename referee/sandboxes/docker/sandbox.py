@@ -73,7 +73,7 @@ class Docker:
                 "working_dir": images.BOT_FOLDER,
             }
         variables |= {**environment, "ARENA_ADDRESS": f"127.0.0.1:{relay.PORT}"}
-        bot = ContainedBot(limits)
+        bot = ContainedBot(limits, program.scratch_files)
         with engine_failures():
             image = images.build_bot(program, self.runtime, self.build_seconds)
             holds_cpu = self.barriers.cpu is Hold.KERNEL

@@ -2,6 +2,7 @@
 
 A call goes on only on the strength of its registers, which the bot cannot change meanwhile. An
 address lies in the bot's memory, so the warden never lets `connect` go on: it connects itself.
+So it is with a build's `chmod`.
 """
 
 import _socket
@@ -16,6 +17,7 @@ from .tree import own_descendants, read
 
 RECEIVE, SEND, ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
 GO_ON = -1
+AT_FDCWD = -100 & 0xFFFFFFFF
 
 
 class Gate:
@@ -40,6 +42,12 @@ class Gate:
         """GO_ON, or else the call's errno, which is 0 for success."""
         if call == "connect":
             return self._connect(ticket, caller, *arguments[:3])
+        if call == "chmod":
+            return self._chmod(caller, AT_FDCWD, *arguments[:2])
+        if call == "fchmod":
+            return self._chmod(caller, arguments[0], None, arguments[1])
+        if call == "fchmodat":
+            return self._chmod(caller, *arguments[:3])
         if call in ("clone", "fork", "vfork"):
             running = sum(map(len, own_descendants().values()))
             return GO_ON if running < self._orders.processes else errno.EAGAIN
@@ -51,6 +59,30 @@ class Gate:
             return target in (0, -self._group) or (target > 0 and os.getpgid(target) == self._group)
         except OSError:
             return False
+
+    def _chmod(self, caller: int, descriptor: int, address: int | None, mode: int) -> int:
+        """Within the scratch folder alone. The file is held open, so it cannot be swapped."""
+        descriptor &= 0xFFFFFFFF
+        start = "cwd" if descriptor == AT_FDCWD else f"fd/{descriptor}"
+        path = f"/proc/{caller}/{start}".encode()
+        try:
+            if address is not None:
+                with open(f"/proc/{caller}/mem", "rb", buffering=0) as memory:
+                    name = os.pread(memory.fileno(), 4096, address).partition(b"\0")[0]
+                # Some C libraries change the mode of a file that they hold by this name.
+                path = os.path.join(path, name.replace(b"/proc/self/", b"/proc/%d/" % caller))
+            file = os.open(path, os.O_PATH)
+            try:
+                if not os.readlink(f"/proc/self/fd/{file}").startswith(self._orders.scratch + "/"):
+                    return errno.EPERM
+                os.chmod(f"/proc/self/fd/{file}", mode & 0o777)
+            finally:
+                os.close(file)
+        except OSError as error:
+            return error.errno or errno.EPERM
+        except OverflowError:
+            return errno.EFAULT
+        return 0
 
     def _connect(self, ticket: int, caller: int, descriptor: int, address: int, size: int) -> int:
         descriptor &= 0xFFFFFFFF

@@ -21,6 +21,7 @@ class Orders:
     memory_mb: int
     processes: int
     scratch_mb: int
+    scratch_files: int
 
     owns_scratch: bool = True
     """False where the scratch folder is a file system that vanishes with the sandbox."""

@@ -6,8 +6,6 @@ import sys
 
 from .orders import ENDED, MB, Orders, Verdict
 
-MOST_FILES = 1000
-
 
 def check_scratch(orders: Orders, unlisted_bytes: int = 0) -> Verdict | None:
     """`unlisted_bytes` are in files that were deleted but are still held."""
@@ -17,8 +15,8 @@ def check_scratch(orders: Orders, unlisted_bytes: int = 0) -> Verdict | None:
             with os.scandir(folders.pop()) as entries:
                 for entry in entries:
                     files += 1
-                    if files > MOST_FILES:
-                        return ENDED, f"kept more than {MOST_FILES} files in its scratch folder"
+                    if files > (most := orders.scratch_files):
+                        return ENDED, f"kept more than {most} files in its scratch folder"
                     try:
                         status = entry.stat(follow_symlinks=False)
                     except FileNotFoundError:

@@ -1,0 +1,53 @@
+"""What pip and npm have in common here: who says which packages, and how an installer is run."""
+
+import os
+import subprocess
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.building.cache import files_in
+from arena.text import shown
+from referee.sandboxes.interface import BuildError
+
+SECONDS = 600
+MOST_MB = 8192
+
+
+@dataclass(frozen=True)
+class AllowedPackages:
+    """None allows all. It covers what packages depend on too, and is checked on every use."""
+
+    python: Container[str] | None = None
+    """Normalised names: lower case, with - for _ and for a dot."""
+    npm: Container[str] | None = None
+
+
+def check_allowed(names: Iterable[str], allowed: Container[str] | None, file: str) -> None:
+    if allowed is not None and (refused := {name for name in names if name not in allowed}):
+        raise BuildError(
+            f"{file} needs {shown(', '.join(sorted(refused)))}, which this arena does not allow."
+        )
+
+
+def run_installer(
+    command: Sequence[str], folder: Path, variables: Mapping[str, str], failure: str
+) -> None:
+    """With the user's own settings, so that it fetches from the registry that they chose."""
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env={**os.environ, **variables},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise BuildError(f"{failure} It took more than {SECONDS} s.") from None
+    if done.returncode:
+        lines = done.stdout.decode(errors="replace").strip().splitlines()[-15:]
+        raise BuildError("\n  | ".join([failure, *(shown(line, 400) for line in lines)]))
+    if sum(file.stat().st_size for file in files_in(folder).values()) > MOST_MB << 20:
+        raise BuildError(f"{failure} They take more than {MOST_MB:,} MB.")

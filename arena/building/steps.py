@@ -1,0 +1,126 @@
+"""The `build` of bot.toml: runs in the sandbox, on a copy, and only plain files come back."""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from arena.building import inside
+from arena.building.cache import cached, files_in, share
+from arena.home import Home
+from arena.text import shown
+from referee.limits import Limits
+from referee.sandboxes.environment import SYSTEM_PATH, find_tools
+from referee.sandboxes.errands import run_errand
+from referee.sandboxes.interface import PYTHON, SLOW_STEPS, BuildError, Program, Sandbox
+
+SECONDS = 600
+LIMITS = Limits(memory_mb=4096, processes=512, scratch_mb=1024)
+PREBUILD = "prebuild"
+"""A folder that is built first and alone, so that an edit elsewhere does not build it again."""
+
+_LIBRARY_INDEX = Path("/etc/ld.so.cache")
+_UNSAFE_NAME = re.compile(r"\.{0,2}|.*[\0-\x1f\\].*" + (r"|.*[:. ]|.*:.*" * (os.name == "nt")))
+
+
+def with_folder(program: Program, name: str, folder: Path, home: Home) -> Program:
+    """The program with a cached folder among its own files, in place of any of that name."""
+
+    def join(draft: Path) -> None:
+        for path, file in files_in(program.folder).items():
+            if path.partition("/")[0] != name:
+                share(file, draft / path)
+        for path, file in files_in(folder).items():
+            share(file, draft / name / path)
+
+    return _moved(program, cached(home, "joined", (program.digest, name, folder.name), join))
+
+
+def built(
+    program: Program, step: tuple[str, ...], bot: str, home: Home, sandbox: Sandbox
+) -> Program:
+    if files := files_in(program.folder / PREBUILD):
+        contents = [(path, _hash(file)) for path, file in files.items()]
+        digest = hashlib.sha256(repr(contents).encode()).hexdigest()
+        part = replace(program, digest=digest, folder=program.folder / PREBUILD)
+        folder = _run(part, step, f"{PREBUILD}/ of {bot}, once", home, sandbox)
+        program = with_folder(program, PREBUILD, folder, home)
+    return _moved(program, _run(program, step, bot, home, sandbox))
+
+
+def _moved(program: Program, folder: Path) -> Program:
+    return replace(program, digest=folder.name, folder=folder)
+
+
+def _hash(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def _run(source: Program, step: tuple[str, ...], title: str, home: Home, sandbox: Sandbox) -> Path:
+    tools, command = (step[0], source.command[0]), shown(shlex.join(step))
+    environment, system = {}, ""
+    if sandbox.name != "docker":
+        folders = [str(tool.parent) for tool in find_tools(tools)]
+        environment["PATH"] = os.pathsep.join([*folders, SYSTEM_PATH])
+        # What was linked against the system's libraries may not outlive their upgrade.
+        system = _hash(_LIBRARY_INDEX) if _LIBRARY_INDEX.is_file() else ""
+
+    def build(draft: Path) -> None:
+        SLOW_STEPS.info("Building %s: %s", title, command)
+        runner = (PYTHON, "-I", "-c", Path(inside.__file__).read_text("utf-8"), *step)
+        program = replace(source, command=runner, tools=tools, is_build=True)
+        try:
+            with run_errand(sandbox, program, LIMITS, SECONDS, environment) as report:
+                receive_files(report, source.folder, draft, program.scratch_files)
+        except BuildError as error:
+            raise BuildError(f"`{command}` failed: {error}") from None
+
+    libraries = [library.name for library in source.libraries]
+    ingredients = (source.digest, step, libraries, sandbox.name, sandbox.runtime, system)
+    return cached(home, "built", ingredients, build)
+
+
+def receive_files(report: BinaryIO, source: Path, draft: Path, most_files: int) -> None:
+    """Reads what inside.py sends. It makes no links, so no path can lead out of `draft`."""
+    originals, bytes_left = files_in(source), LIMITS.scratch_mb << 20
+    entries: set[tuple[str, ...]] = set()
+    while (line := report.readline(8192)) != b"\n":
+        path, size, is_executable = _header(line)
+        parts = tuple(path.split("/"))
+        if len(parts) > 64 or any(map(_UNSAFE_NAME.fullmatch, parts)) or "\n" in path:
+            raise BuildError(f"it left a file with a name that cannot be kept: {shown(path)}")
+        entries.update(parts[: depth + 1] for depth in range(len(parts)))
+        bytes_left -= size or 0
+        if bytes_left < 0 or len(entries) > most_files:
+            raise BuildError(f"it left more than {LIMITS.scratch_mb} MB or {most_files:,} files.")
+        try:
+            if size is None:
+                share(originals[path], draft / path)
+            else:
+                _write(report, size, draft / path, is_executable)
+        except (KeyError, UnicodeError, FileExistsError, NotADirectoryError):
+            raise BuildError(f"it left a file that cannot be kept: {shown(path)}") from None
+
+
+def _header(line: bytes) -> tuple[str, int | None, bool]:
+    try:
+        header = json.loads(line)
+    except (ValueError, RecursionError):
+        header = None
+    match header:
+        case [str(path), None | int() as size, bool(is_executable)] if (size or 0) >= 0:
+            return path, size, is_executable
+    raise BuildError("its files changed as they were being collected.")
+
+
+def _write(report: BinaryIO, size: int, place: Path, is_executable: bool) -> None:
+    place.parent.mkdir(parents=True, exist_ok=True)
+    with place.open("xb") as file:
+        for start in range(0, size, 1 << 20):
+            file.write(report.read(min(size - start, 1 << 20)))
+    place.chmod(0o755 if is_executable else 0o644)
