@@ -120,9 +120,17 @@ def _turn(seat: int, turns_played: int) -> bytes:
     return _part(seat=seat, turns_played=turns_played)
 
 
-@lru_cache(maxsize=4096)
+_move_lists: dict[int, tuple[bytes, tuple[Move, ...]]] = {}
+"""By identity: the rules hand out the same few lists, and to hash one is to visit every move."""
+
+
 def _legal_moves(moves: tuple[Move, ...]) -> bytes:
-    return _part(legal_moves=moves)
+    if not (known := _move_lists.get(id(moves))):
+        if len(_move_lists) > 4096:
+            _move_lists.clear()
+        # Holding on to the list keeps its identity from being reused.
+        known = _move_lists[id(moves)] = _part(legal_moves=moves), moves
+    return known[0]
 
 
 @lru_cache(maxsize=8192)

@@ -33,7 +33,7 @@ def longest_run(row: Cards) -> int:
     longest = run = 0
     animal = previous = None
     for card in row:
-        if card in (animal, _CHAMELEON):
+        if card == animal or card == _CHAMELEON:  # noqa: SIM109 - it is quicker
             run += 1
         else:
             animal, run = card, 2 if previous == _CHAMELEON else 1

@@ -75,7 +75,8 @@ class Decks:
         else:
             card, underneath = underneath[0], underneath[1:]
         self.both[deck] = Deck(on_top, unseen, underneath)
-        self._cut_if_one_is_empty()
+        if not unseen or len(self.with_cards) < 2:
+            self._cut_if_one_is_empty()
         return card
 
     def put_on_top(self, deck: int, card: Animal) -> None:

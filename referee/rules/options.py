@@ -4,8 +4,9 @@ Their order is public and never changes: bots rely on it, and stored games name 
 place in the list. The lists depend on the table's shape alone, so they are made once.
 """
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import permutations
+from itertools import chain, permutations
 
 from referee.rules.animals import ANIMALS
 from referee.rules.moves import Move, parse_move
@@ -16,7 +17,7 @@ Place = tuple[int, int]
 
 DECKS = (0, 1)
 PASS = Move("pass")
-AGAIN = (Move("again"),)
+AGAIN = (PASS, Move("again"))
 DISCARDS = tuple(Move(f"discard {deck}") for deck in DECKS)
 RETURNS = tuple(Move(f"return {deck}") for deck in DECKS)
 
@@ -40,7 +41,7 @@ def ends_and_returns(row_has_cards: bool, decks_with_cards: tuple[int, ...]) -> 
 
 @lru_cache(maxsize=2048)
 def eats(row_lengths: tuple[int, ...], crocodile: Place) -> Moves:
-    return tuple(
+    return _or_pass(
         parse_move(f"eat {seat} {position} {deck}")
         for seat, position in _other_places(row_lengths, crocodile)
         for deck in DECKS
@@ -49,19 +50,28 @@ def eats(row_lengths: tuple[int, ...], crocodile: Place) -> Moves:
 
 @lru_cache(maxsize=2048)
 def swaps(row_lengths: tuple[int, ...], monkey: Place) -> Moves:
-    return tuple(
+    return _or_pass(
         parse_move(f"swap {seat} {position}")
         for seat, position in _other_places(row_lengths, monkey)
     )
 
 
+@lru_cache(maxsize=2048)
 def shifts(row_lengths: tuple[int, ...]) -> Moves:
-    return sum(map(_shifts_in_row, range(len(row_lengths)), row_lengths), ())
+    return _or_pass(chain(*map(_shifts_in_row, range(len(row_lengths)), row_lengths)))
 
 
 @cache
 def calls(decks_with_cards: tuple[int, ...]) -> Moves:
-    return tuple(Move(f"call {animal} {deck}") for animal in ANIMALS for deck in decks_with_cards)
+    return _or_pass(
+        Move(f"call {animal} {deck}") for animal in ANIMALS for deck in decks_with_cards
+    )
+
+
+def _or_pass(uses: Iterable[Move]) -> Moves:
+    """An ability with no use asks nothing."""
+    moves = (PASS, *uses)
+    return moves if len(moves) > 1 else ()
 
 
 @cache

@@ -15,7 +15,9 @@ from referee.rules.moves import FORFEIT, IllegalMoveError, Move, MoveKind, parse
 TURNS_PER_ROUND = 300
 """Legal play can cycle for ever, so a round that lasts this long is drawn."""
 
-_CHAMELEON = Animal.CHAMELEON
+# A plain name is several times quicker to look up than an enum's member.
+_CROCODILE, _PARROT, _CRAB, _, _MONKEY, _HERMIT_CRAB, _, _CHAMELEON = Animal
+_INSTANT_ABILITIES = {_CROCODILE, _PARROT, _CRAB, _MONKEY, _HERMIT_CRAB}
 
 
 class Phase(StrEnum):
@@ -128,27 +130,26 @@ class Round:
         if uses := self._uses_of(card, position):
             self.played_at = position
             self.phase = Phase.ABILITY
-            self.legal_moves = (options.PASS, *uses)
+            self.legal_moves = uses
         else:
             self._settle_chameleons()
 
     # Use its ability
 
     def _uses_of(self, card: Animal, position: int) -> options.Moves:
+        if card not in _INSTANT_ABILITIES:
+            return ()
+        if card == _PARROT:
+            return options.calls(self.decks.with_cards)
+        if card == _HERMIT_CRAB:
+            row = self.rows[self.turn]
+            return options.AGAIN if _CRAB in row or _CHAMELEON in row else ()
         row_lengths = tuple(map(len, self.rows))
-        match card:
-            case Animal.CROCODILE:
-                return options.eats(row_lengths, (self.turn, position))
-            case Animal.CRAB:
-                return options.shifts(row_lengths)
-            case Animal.MONKEY:
-                return options.swaps(row_lengths, (self.turn, position))
-            case Animal.PARROT:
-                return options.calls(self.decks.with_cards)
-            case Animal.HERMIT_CRAB:
-                row = self.rows[self.turn]
-                return options.AGAIN if Animal.CRAB in row or _CHAMELEON in row else ()
-        return ()
+        if card == _CRAB:
+            return options.shifts(row_lengths)
+        if card == _CROCODILE:
+            return options.eats(row_lengths, (self.turn, position))
+        return options.swaps(row_lengths, (self.turn, position))
 
     def _pass(self, _: Move) -> None:
         self._end_turn()
@@ -163,7 +164,7 @@ class Round:
 
     def _monkey_swaps(self, move: Move) -> None:
         assert self.played_at is not None
-        taken = self._replace(move.seat, move.position, Animal.MONKEY)
+        taken = self._replace(move.seat, move.position, _MONKEY)
         self._replace(self.turn, self.played_at, taken)
         self.played_at = None
         self._settle_chameleons()
@@ -233,7 +234,7 @@ class Round:
 
     def _insert(self, seat: int, position: int, card: Animal) -> None:
         row = self.rows[seat]
-        self.rows[seat] = (*row[:position], card, *row[position:])
+        self.rows[seat] = row[:position] + (card,) + row[position:]  # noqa: RUF005 - it is quicker
 
     def _remove(self, seat: int, position: int) -> Animal:
         row = self.rows[seat]
