@@ -12,7 +12,7 @@ from arena.sources import path_in, written_path
 from arena.store import Store
 from arena.store.bots import StoredEntrant, current_versions, entrants_by_id, find_version, name_at
 from arena.store.games import find_game
-from arena.store.logs import read_logs
+from arena.store.logs import SeatLog, read_logs
 from arena.store.tournaments import find_tournament
 from arena.text import composed, did_you_mean, shown
 
@@ -36,13 +36,17 @@ def find_logs(
     A bot that has played no stored game shows its latest check, whose entries have no entrant.
     """
     name, entrants = _entrants_meant(store, bot)
+    if wanted.check or (not entrants and wanted.tournament is None and wanted.game is None):
+        return [(entry, None) for entry in _from_check(store, name, wanted)]
+    return [(log.as_json(), log.bot) for log in game_logs(store, entrants, wanted)]
+
+
+def game_logs(store: Store, entrants: list[int], wanted: LogFilter) -> list[SeatLog]:
     tournament, number = wanted.tournament, None
     if wanted.game is not None:
         game = find_game(store, wanted.game)
         tournament, number = game.tournament, game.number
-    if wanted.check or (not entrants and tournament is None):
-        return [(entry, None) for entry in _from_check(store, name, wanted)]
-    logs = read_logs(
+    return read_logs(
         store,
         entrants,
         wanted.limit,
@@ -51,11 +55,10 @@ def find_logs(
         faults_only=wanted.faults_only,
         containing=wanted.containing and _storable(wanted.containing),
     )
-    return [(log.as_json(), log.bot) for log in logs]
 
 
 def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+    return text.replace("\0", "?").encode(errors="replace").decode()
 
 
 def _entrants_meant(store: Store, bot: str) -> tuple[str, list[int]]:
@@ -93,6 +96,14 @@ def _from_check(store: Store, name: str, wanted: LogFilter) -> list[Entry]:
     else:
         stored = f"{name}@{check['version']}" if check["version"] else name
         written = entrant_label(stored, check["overrides"])
+    entries = check_entries(check, wanted)
+    for entry in entries:
+        if entry["fault"]:
+            entry["fault"]["written_as"] = written
+    return entries
+
+
+def check_entries(check: dict[str, Any], wanted: LogFilter) -> list[Entry]:
     blank = {"bot": check["bot"], "version": None, "seat": None, "text": "", "fault": None}
     faults = [
         blank
@@ -103,7 +114,6 @@ def _from_check(store: Store, name: str, wanted: LogFilter) -> list[Entry]:
                 "kind": fault["kind"],
                 "move": len(fault["scene"]["moves"]) + 1,
                 "evidence": fault["evidence"],
-                "written_as": written,
             },
         }
         for fault in check["faults"]

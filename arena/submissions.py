@@ -1,5 +1,7 @@
 """Makes a candidate a stored bot, once it has passed the short check, and retires it."""
 
+from typing import Any
+
 from arena.candidates import SAMPLES, Candidate
 from arena.checks import Report, check_bot
 from arena.errors import ArenaError, InputError
@@ -50,6 +52,13 @@ def submit(
     candidate.bundle.keep()
     with store.writing() as session:
         return *add_version(session, candidate.name, candidate.bundle.digest), report
+
+
+def listed_bots(store: Store) -> list[dict[str, Any]]:
+    """The samples first. A sample gets its first version when it first plays."""
+    known = {version.name: version.as_json() for version in current_versions(store)}
+    samples = {name: {"bot": name, "version": None} for name in SAMPLES}
+    return [bot | {"sample": name in SAMPLES} for name, bot in (samples | known).items()]
 
 
 def retire(store: Store, bot: str) -> BotVersion:

@@ -24,6 +24,7 @@ from cli import (
     rate,
     report,
     rules,
+    serve,
     tournament,
 )
 
@@ -76,6 +77,7 @@ app.command("rate")(rate.rate)
 app.command("play")(play.play)
 app.command("backup")(backups.backup)
 app.command("restore")(backups.restore)
+app.command("serve")(serve.serve)
 app.command("doctor")(doctor.doctor)
 
 

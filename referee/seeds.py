@@ -13,15 +13,28 @@ from referee.rules import ALL_CARDS, Cards
 
 _SORT_KEYS = struct.Struct(f">{len(ALL_CARDS)}Q")
 _64_BITS = (1 << 64) - 1
+# No command line can hold it, so no seed of a user's starts with it.
+_ONE_GAME = "\0one game "
 
 
 def new_secret() -> str:
     return secrets.token_hex(16)
 
 
+def secret_of_one_game(secret: str, number: int) -> str:
+    """Stands for `secret` in that game, and tells nothing of it or of any other game."""
+    return _ONE_GAME + _game_key(secret, number).hex()
+
+
+def _game_key(secret: str, number: int) -> bytes:
+    if secret.startswith(_ONE_GAME):
+        return bytes.fromhex(secret.removeprefix(_ONE_GAME))
+    return hmac.digest(secret.encode(), b"game %d" % number, "sha256")
+
+
 class GameSeed:
     def __init__(self, secret: str, number: int) -> None:
-        self._key = hmac.digest(secret.encode(), b"game %d" % number, "sha256")
+        self._key = _game_key(secret, number)
 
     def deal(self, round_number: int) -> Cards:
         """The cards sorted by random keys, which is a fair shuffle."""

@@ -4,6 +4,9 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
+from arena.service import api
+from arena.service.failures import explain_failures
+from arena.service.guards import BodyLimits, HeadersAndLog
 from arena.store import Store
 
 
@@ -13,4 +16,8 @@ def make_app(store: Store) -> FastAPI:
         title="Collect! Arena", version=version("collect-arena"), docs_url=None, redoc_url=None
     )
     app.state.store = store
+    app.add_middleware(BodyLimits, store=store)
+    app.add_middleware(HeadersAndLog)
+    explain_failures(app)
+    app.include_router(api.router)
     return app

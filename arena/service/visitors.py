@@ -2,8 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from arena.contest.accounts import UNKNOWN_TOKEN
+from arena.contest.refusals import NotSignedInError
 from arena.store import Store
 from arena.store.accounts import account_with_token
 from arena.store.contest_tables import Account
@@ -25,14 +28,31 @@ def _browser_visitor(request: Request, store: TheStore) -> Account | None:
     return account_with_token(store, token) if token else None
 
 
-def _api_visitor(request: Request, store: TheStore) -> Account | None:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    if not scheme:
+async def _bearer_token(
+    given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+) -> str | None:
+    return given.credentials if given else None
+
+
+BearerToken = Annotated[str | None, Depends(_bearer_token)]
+
+
+def _api_visitor(store: TheStore, token: BearerToken) -> Account | None:
+    if token is None:
         return None
-    if scheme.lower() != "bearer" or not (account := account_with_token(store, token)):
-        raise HTTPException(401, "This token is unknown or revoked. Ask the organiser for another.")
+    if not (account := account_with_token(store, token)):
+        raise NotSignedInError(UNKNOWN_TOKEN)
     return account
 
 
 BrowserVisitor = Annotated[Account | None, Depends(_browser_visitor)]
 ApiVisitor = Annotated[Account | None, Depends(_api_visitor)]
+
+
+async def _api_account(visitor: ApiVisitor) -> Account:
+    if not visitor:
+        raise NotSignedInError("This needs an account. Run `arena login` with your sign-in link.")
+    return visitor
+
+
+ApiAccount = Annotated[Account, Depends(_api_account)]

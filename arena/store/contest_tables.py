@@ -14,6 +14,8 @@ class Contest(Identified, table=True):
 
     settings: dict[str, Any] = Field(sa_type=JSON)
     invitation_hash: str | None = None
+    address: str | None = None
+    """Where the server last listened, for the links that are made while it runs."""
 
 
 class Account(Identified, table=True):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, exists
+from sqlalchemy import ColumnElement, exists, tuple_
 from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
@@ -12,7 +12,7 @@ from arena.errors import InputError
 from arena.names import entrant_label
 from arena.store.bots import entrants_by_id, find_version
 from arena.store.database import Store
-from arena.store.games import StoredGame, read_games
+from arena.store.games import StoredGame, find_game, read_games
 from arena.store.tables import Fault, Game, Seat, Tournament
 from arena.store.tournaments import all_tournaments, entrants_of, find_tournament
 from arena.text import composed, did_you_mean, shown
@@ -47,6 +47,19 @@ def search_games(store: Store, wanted: GameFilter, limit: int) -> list[StoredGam
     if wanted.result not in (None, "draw") and wanted.bot is None and wanted.opponent is None:
         raise InputError(f"A {wanted.result} for whom? Name a bot with --bot.")
     return list(islice(_matching(store, wanted, limit), limit))
+
+
+def games_after(
+    store: Store, tournament: str | None, last_id: str | None, limit: int
+) -> list[StoredGame]:
+    """One page of an export."""
+    later = []
+    if last_id is not None:
+        last = find_game(store, last_id)
+        place = (find_tournament(store, last.tournament).id, last.number)
+        later.append(tuple_(col(Game.tournament_id), col(Game.number)) > place)
+    chosen = None if tournament is None else find_tournament(store, tournament)
+    return list(islice(read_games(store, chosen, *later, page_size=limit), limit))
 
 
 def _matching(store: Store, wanted: GameFilter, limit: int) -> Iterator[StoredGame]:

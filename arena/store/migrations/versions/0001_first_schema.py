@@ -35,6 +35,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("settings", sa.JSON(), nullable=False),
         sa.Column("invitation_hash", sa.String(), nullable=True),
+        sa.Column("address", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_contest"),
     )
     op.create_table(

@@ -1,0 +1,132 @@
+"""Builds and checks uploads, one at a time. Several of these processes share the queue.
+
+A checker holds a file lock on the entrant whose upload it has. So one entrant never has two
+checkers, and when a checker dies its upload is free for the next.
+"""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import timedelta
+from threading import Event
+from time import monotonic
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from arena.bundles import read_bundle
+from arena.candidates import Candidate
+from arena.checks import check_bot
+from arena.contest.discretion import without_paths
+from arena.contest.policy import check_allowed
+from arena.contest.settings import load_settings
+from arena.contest.uploads import upload_path
+from arena.contest.workers import become_worker
+from arena.errors import InputError
+from arena.store import Store
+from arena.store import submissions as stored
+from arena.store.bots import find_version
+from arena.store.contest_tables import Submission
+from arena.store.tables import now
+from arena.text import shown
+from referee.sandboxes.choice import choose_sandbox
+from referee.sandboxes.interface import Sandbox
+
+CHECK_SECONDS = 0.5
+"""A quick bot is through in less. A slow one is asked less, so that a queue of them still moves."""
+
+TRYING_AGAIN = (
+    "The arena failed while checking it, which is not the bot's fault. It will try again."
+)
+_IDLE_SECONDS = 0.2
+_LONGEST_PAUSE = 300
+
+log = logging.getLogger("checker")
+
+
+def check_next(store: Store, sandbox: Sandbox) -> bool:
+    """Whether there was an upload to check."""
+    with _next_submission(store) as submission:
+        if submission is None:
+            return False
+        started = monotonic()
+        try:
+            verdict = _judge(store, submission, sandbox)
+        except Exception:
+            log.exception("Submission %d could not be checked, and waits again.", submission.id)
+            stored.put_back(store, submission.id, TRYING_AGAIN)
+        else:
+            upload_path(store.home, submission).unlink(missing_ok=True)
+            log.info(
+                "Submission %d, after %.1f s: %s", submission.id, monotonic() - started, verdict
+            )
+        return True
+
+
+@contextmanager
+def _next_submission(store: Store) -> Iterator[Submission | None]:
+    for waiting in stored.waiting_submissions(store):
+        pause = timedelta(seconds=min(2 ** min(waiting.attempts, 20) - 1, _LONGEST_PAUSE))
+        if waiting.started_at and now() < waiting.started_at + pause:
+            continue
+        with ExitStack() as held:
+            try:
+                lock = store.home.locks / f"checking-{waiting.account_id}"
+                held.enter_context(FileLock(lock, blocking=False))
+            except Timeout:
+                continue
+            if submission := stored.start_check(store, waiting):
+                yield submission
+                return
+    yield None
+
+
+def _judge(store: Store, submission: Submission, sandbox: Sandbox) -> str:
+    """Store the verdict, and give it in words. An error from here is the arena's own."""
+    home, name, settings = store.home, submission.bot_name, load_settings(store)
+    file = upload_path(home, submission)
+    if not file.exists():
+        return _fail(store, submission, "The arena has lost this upload. Please submit it again.")
+    file.open("rb").close()  # The reader below would take an unreadable file for a wrong one.
+    try:
+        with read_bundle(file, home.bundles) as bundle:
+            check_allowed(bundle, settings, sandbox)
+            candidate = Candidate(name, bundle)
+            report = check_bot(candidate, home, sandbox, settings.limits, seconds=CHECK_SECONDS)
+            if report.passed:
+                bundle.keep()
+    except InputError as error:
+        reason = str(error).replace(shown(file), submission.file_name)
+        return _fail(store, submission, reason.replace(str(file), submission.file_name))
+    for number, fault in enumerate(report.faults, 1):
+        fault.id = f"upload:{submission.id}:{number}"
+    check = without_paths(report.as_json(), home)
+    if report.passed:
+        number = stored.record_acceptance(store, submission.id, bundle.digest, check)
+        return f"accepted as {name}@{number}."
+    kinds = ", ".join(dict.fromkeys(fault.kind for fault in report.faults))
+    return _fail(store, submission, f"`{name}` failed its check: {kinds}.", check)
+
+
+def _fail(
+    store: Store, submission: Submission, reason: str, check: dict[str, Any] | None = None
+) -> str:
+    told = without_paths(reason, store.home).replace("\0", "").encode(errors="replace").decode()
+    if (last := find_version(store, submission.bot_name)) and not last.retired:
+        gap = "\n" if "\n" in told else " "
+        told += f"{gap}{last.name}@{last.number} stays in play."
+    stored.record_failure(store, submission.id, told, check)
+    return f"failed. {shown(told)}"
+
+
+def run(sandbox_name: str, stop: Event) -> None:
+    with Store() as store:
+        sandbox = choose_sandbox(sandbox_name, [], private=[store.home.root])
+        while not stop.is_set():
+            if not check_next(store, sandbox):
+                stop.wait(_IDLE_SECONDS)
+
+
+if __name__ == "__main__":
+    run(sys.argv[1], become_worker())

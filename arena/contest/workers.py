@@ -1,0 +1,110 @@
+"""The processes beside the web server, where the heavy work is done.
+
+A worker stops when its standard input ends, so none outlives the server, however that dies.
+"""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from threading import Event, Thread
+
+from arena.home import Home
+
+STOP_SECONDS = 10
+"""For a worker to finish what it has in hand. What it leaves is taken up after a restart."""
+
+_LONGEST_PAUSE = 60
+
+log = logging.getLogger("serve")
+
+
+def start_logging() -> None:
+    logging.basicConfig(
+        level=logging.INFO,
+        format="%(asctime)s %(levelname)s %(name)s: %(message)s",
+        datefmt="%Y-%m-%dT%H:%M:%S%z",
+    )
+    logging.getLogger("alembic").setLevel(logging.WARNING)
+
+
+def become_worker() -> Event:
+    """Gives the event that says when to stop."""
+    stop = Event()
+
+    def watch() -> None:
+        while os.read(0, 1024):
+            pass
+        stop.set()
+        time.sleep(STOP_SECONDS)
+        os._exit(1)
+
+    start_logging()
+    # A service manager signals every process at once; the server then closes our input.
+    signal.signal(signal.SIGTERM, lambda *_: Thread(target=stop.set).start())
+    Thread(target=watch, daemon=True).start()
+    return stop
+
+
+class Workers:
+    """Keeps each of them running for the length of the block."""
+
+    def __init__(self, home: Home, modules: Mapping[str, Sequence[str]]) -> None:
+        """`modules` has, by a worker's name, its module and then its arguments."""
+        self._environment = os.environ | {
+            "ARENA_HOME": str(home.root),
+            "ARENA_DB": home.database_url or "",
+        }
+        self._stop = Event()
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._keepers = [Thread(target=self._keep, args=worker) for worker in modules.items()]
+
+    def __enter__(self) -> "Workers":
+        for keeper in self._keepers:
+            keeper.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        for keeper in self._keepers:
+            keeper.join()
+
+    def running(self) -> dict[str, bool]:
+        return {name: each.returncode is None for name, each in self._processes.copy().items()}
+
+    def _keep(self, name: str, module: Sequence[str]) -> None:
+        pause = 0.5
+        while True:
+            started = time.monotonic()
+            try:
+                ending = f"ended with status {self._run(name, module)}"
+            except OSError as error:
+                ending = f"could not be started: {error.strerror}"
+            if self._stop.is_set():
+                return
+            lasted = time.monotonic() - started > _LONGEST_PAUSE
+            pause = 1 if lasted else min(2 * pause, _LONGEST_PAUSE)
+            log.error("The %s %s. Starting it again in %g s.", name, ending, pause)
+            if self._stop.wait(pause):
+                return
+
+    def _run(self, name: str, module: Sequence[str]) -> int:
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", *module],
+            stdin=subprocess.PIPE,
+            env=self._environment,
+            process_group=0,  # Ctrl-C is for the server, which then stops its workers in order.
+        ) as process:
+            self._processes[name] = process
+            log.info("The %s is process %d.", name, process.pid)
+            while process.poll() is None and not self._stop.wait(0.2):
+                pass
+            try:
+                process.communicate(timeout=STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                log.warning("The %s did not stop in %d s, and is killed.", name, STOP_SECONDS)
+                process.kill()
+        return process.returncode

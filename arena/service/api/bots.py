@@ -1,0 +1,113 @@
+"""Submitting bots, and what their owners may see of them."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+
+from arena.bundles.limits import MB
+from arena.bundles.packing import pack
+from arena.contest import evidence, uploads
+from arena.contest.messages import MOST_AT_ONCE, BotInfo, LogEntry, SubmissionInfo
+from arena.logs import LogFilter
+from arena.service.visitors import ApiAccount, TheStore
+from arena.submissions import listed_bots
+
+router = APIRouter(prefix="/api", tags=["bots"])
+
+Limit = Annotated[int, Query(ge=1, le=MOST_AT_ONCE)]
+Version = Annotated[int | None, Query(ge=1, lt=10**9)]
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+
+
+@router.post(
+    "/submissions",
+    response_model=SubmissionInfo,
+    status_code=202,
+    openapi_extra={
+        "requestBody": {"required": True, "content": {"application/octet-stream": _BYTES}}
+    },
+)
+async def submit(
+    request: Request,
+    store: TheStore,
+    account: ApiAccount,
+    file_name: Annotated[str, Query(description="Ends in .py or .zip.", examples=["mine.py"])],
+    name: Annotated[str | None, Query(description="By default, from the file.")] = None,
+) -> Any:
+    """Queue the body to be checked. It is on disk before the answer is sent."""
+    await run_in_threadpool(uploads.check_may_upload, store, account, file_name)
+    with tempfile.SpooledTemporaryFile(MB, dir=store.home.cache) as body:
+        async for chunk in request.stream():
+            body.write(chunk)
+        body.seek(0)
+        upload = await run_in_threadpool(
+            uploads.receive_upload, store, account, body, file_name, name
+        )
+    return upload.as_json()
+
+
+@router.get("/submissions", response_model=list[SubmissionInfo])
+def submissions(
+    store: TheStore, account: ApiAccount, bot: str | None = None, limit: Limit = 100
+) -> Any:
+    """Your own, the latest first, without their checks. The organiser sees everyone's."""
+    return [upload.as_json() for upload in uploads.list_uploads(store, account, bot, limit)]
+
+
+@router.get("/submissions/{id}", response_model=SubmissionInfo)
+def submission(store: TheStore, account: ApiAccount, id: int) -> Any:
+    """Its state, the reason if it failed, and the report of its check."""
+    return uploads.find_upload(store, account, id).as_json()
+
+
+@router.get("/bots", response_model=list[BotInfo], response_model_exclude_unset=True)
+def bots(store: TheStore) -> Any:
+    """The samples and the accepted bots, each with its version in play."""
+    return listed_bots(store)
+
+
+@router.post("/bots/{name}/retire", response_model=BotInfo, response_model_exclude_unset=True)
+def retire(store: TheStore, account: ApiAccount, name: str) -> Any:
+    """Take it off the ladder. Submitting it again brings it back."""
+    return uploads.retire_bot(store, account, name).as_json()
+
+
+@router.get("/bots/{name}/logs", response_model=list[LogEntry])
+def logs(
+    store: TheStore,
+    account: ApiAccount,
+    name: str,
+    version: Version = None,
+    check: bool = False,
+    tournament: str | None = None,
+    game: str | None = None,
+    faults: bool = False,
+    containing: Annotated[str | None, Query(max_length=1000)] = None,
+    limit: Limit = 10,
+) -> Any:
+    """Its latest prints and faults; with `check`, those of its latest upload."""
+    wanted = LogFilter(check, tournament, game, faults, containing, limit)
+    return evidence.bot_logs(store, account, name, version, wanted)
+
+
+@router.get(
+    "/bots/{name}/code",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"application/zip": _BYTES}}},
+)
+def code(store: TheStore, account: ApiAccount, name: str, version: Version = None) -> Any:
+    """Its files, as a zip."""
+    bundle = evidence.bot_code(store, account, name, version)
+
+    def chunks() -> Iterator[bytes]:
+        with tempfile.TemporaryFile(dir=store.home.cache) as file:
+            pack(bundle, file)
+            file.seek(0)
+            while chunk := file.read(MB):
+                yield chunk
+
+    return StreamingResponse(chunks(), media_type="application/zip")

@@ -1,0 +1,87 @@
+"""The leaderboard and the games. Only finished games are stored, so only those can be told."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query
+
+from arena.contest import evidence
+from arena.contest.messages import (
+    EXPORTED_AT_ONCE,
+    MOST_AT_ONCE,
+    GameInfo,
+    GameSummary,
+    LeaderboardInfo,
+    SceneInfo,
+)
+from arena.contest.refusals import NotFoundError
+from arena.errors import InputError
+from arena.service.visitors import ApiAccount, ApiVisitor, TheStore
+from arena.standings import Standings
+from arena.store.game_search import GameFilter, games_after, search_games
+from arena.store.games import StoredGame, find_game
+from arena.store.standings import load_standings
+from referee.rules import Mode
+
+router = APIRouter(prefix="/api", tags=["games"])
+
+
+def _game(store: TheStore, tournament: str, number: int) -> StoredGame:
+    try:
+        return find_game(store, f"{tournament}/{number}")
+    except InputError as error:
+        raise NotFoundError(str(error)) from None
+
+
+TheGame = Annotated[StoredGame, Depends(_game)]
+
+
+@router.get("/leaderboard", response_model=LeaderboardInfo)
+def leaderboard(store: TheStore, mode: Mode = Mode.TWO_PLAYERS) -> Any:
+    """As the ladder last fitted it."""
+    return (load_standings(store, mode) or Standings(mode, 0, [])).as_json()
+
+
+@router.get("/games", response_model=list[GameSummary], response_model_exclude_unset=True)
+def games(
+    store: TheStore,
+    tournament: str | None = None,
+    bot: str | None = None,
+    opponent: str | None = None,
+    result: Literal["win", "loss", "draw"] | None = None,
+    fault: str | None = None,
+    limit: Annotated[int, Query(ge=1, le=MOST_AT_ONCE)] = 20,
+) -> Any:
+    """The latest first, filtered as by `arena games list`."""
+    wanted = GameFilter(tournament, bot, opponent, result, fault)
+    return [game.summary() for game in search_games(store, wanted, limit)]
+
+
+@router.get("/games/export", response_model=list[GameInfo], response_model_exclude_unset=True)
+def export(
+    store: TheStore,
+    tournament: str | None = None,
+    after: Annotated[str | None, Query(description="The last ID of the page before.")] = None,
+) -> Any:
+    """A page of games with their deals and moves, in schedule order. A short page is the last."""
+    return [game.export() for game in games_after(store, tournament, after, EXPORTED_AT_ONCE)]
+
+
+@router.get(
+    "/games/{tournament}/{number}", response_model=GameInfo, response_model_exclude_unset=True
+)
+def game(store: TheStore, visitor: ApiVisitor, game: TheGame) -> Any:
+    """With its deals and moves, and the evidence of your own bot's faults."""
+    return evidence.game_as_seen(store, visitor, game)
+
+
+@router.get("/games/{tournament}/{number}/scene", response_model=SceneInfo)
+def scene(
+    store: TheStore,
+    account: ApiAccount,
+    game: TheGame,
+    bot: str = "",
+    seat: int | None = None,
+    move: int | None = None,
+) -> Any:
+    """Your bot's fault in this game, or a `move`, in a form that can be put to it again."""
+    return {"occasion": evidence.own_occasion(store, account, game, bot, seat, move)}
