@@ -1,6 +1,6 @@
 """The process of `arena bot debug`: loads bot.py, and asks it one decision at the terminal.
 
-Its argument is a file of JSON, which arena/debugging.py writes.
+Its last argument is a file of JSON, which arena/debugging.py writes.
 """
 
 import json
@@ -72,7 +72,7 @@ def _limit_memory(megabytes: int) -> None:
 
 def main() -> int:
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    orders = json.loads(Path(sys.argv[1]).read_text("utf-8"))
+    orders = json.loads(Path(sys.argv[-1]).read_text("utf-8"))
     if orders["memory_mb"]:
         _limit_memory(orders["memory_mb"])
     try:
