@@ -1,5 +1,7 @@
 """`arena leaderboard`"""
 
+import gc
+
 from cli.forms import AsCsv, check_one_form
 from cli.options import AsJson, ModeOption
 from referee.rules import Mode
@@ -27,3 +29,5 @@ def show(
     else:
         command = command_line("tournament", "run", "--mode", mode)
         notice(f"No rated {mode} games have been played yet. To play some: {command}")
+    # Or Python would spend a fifth of the command's time taking SQLAlchemy apart on its way out.
+    gc.freeze()
