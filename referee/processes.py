@@ -63,23 +63,27 @@ class Referees:
             process.stdin.flush()
 
     def next_report(self) -> tuple[Batch, Report]:
-        while True:
-            try:
-                # A wait without end cannot be interrupted on Windows.
-                process, report = self._reports.get(timeout=0.25)
-            except queue.Empty:
-                continue
-            if report is None:
-                _dismiss(process)
-                failure = f"a referee process ended with status {process.wait()}"
-                if process in self._working:
-                    return self._working.pop(process), Report([], done=True, failure=failure)
-                self._resting.remove(process)
-            elif report.done:
-                self._resting.append(process)
-                return self._working.pop(process), report
-            else:
-                return self._working[process], report
+        # A wait without end cannot be interrupted on Windows.
+        while not (heard := self.report_within(0.25)):
+            pass
+        return heard
+
+    def report_within(self, seconds: float) -> tuple[Batch, Report] | None:
+        try:
+            process, report = self._reports.get(timeout=seconds)
+        except queue.Empty:
+            return None
+        if report is None:
+            _dismiss(process)
+            failure = f"a referee process ended with status {process.wait()}"
+            if process in self._working:
+                return self._working.pop(process), Report([], done=True, failure=failure)
+            self._resting.remove(process)
+            return None
+        if report.done:
+            self._resting.append(process)
+            return self._working.pop(process), report
+        return self._working[process], report
 
     def _start(self) -> subprocess.Popen[bytes]:
         # -P: a bot called random.py in the working directory must not be imported.

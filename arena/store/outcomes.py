@@ -1,6 +1,7 @@
 """Who sat where and what came of it, for many games at once, as arrays."""
 
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
@@ -47,6 +48,9 @@ class Outcomes:
     def that_count(self) -> "Outcomes":
         return self if self.counted.all() else self.select(self.counted)
 
+    def each_once(self) -> "Outcomes":
+        return self.select(np.unique(self.fingerprints, return_index=True)[1])
+
     def results(self) -> Results:
         sides = len(self.mode.sides)
         # Seats go round the sides, so this needs no copy.
@@ -67,13 +71,12 @@ class Outcomes:
 
 def tournament_outcomes(store: Store, tournament: Tournament) -> Outcomes:
     """In schedule order."""
-    return _load(store, Mode(tournament.mode), col(Game.tournament_id) == tournament.id)
+    return load_outcomes(store, Mode(tournament.mode), col(Game.tournament_id) == tournament.id)
 
 
 def ladder_outcomes(store: Store, mode: Mode) -> Outcomes:
     """The games that count for a leaderboard, each once."""
-    outcomes = _load(store, mode, on_the_ladder(mode))
-    return outcomes.select(np.unique(outcomes.fingerprints, return_index=True)[1])
+    return load_outcomes(store, mode, on_the_ladder(mode)).each_once()
 
 
 def on_the_ladder(mode: Mode) -> ColumnElement[bool]:
@@ -82,14 +85,17 @@ def on_the_ladder(mode: Mode) -> ColumnElement[bool]:
     return col(Game.tournament_id).in_(rated) & col(Game.counted)
 
 
-def _load(store: Store, mode: Mode, which: ColumnElement[bool]) -> Outcomes:
+def load_outcomes(
+    store: Store, mode: Mode, which: ColumnElement[bool], order: Sequence[Any] = ()
+) -> Outcomes:
+    """In schedule order, unless given other columns to sort the games by."""
     # Handing a cell to Python costs more than finding it, so a seat's four travel as one number.
     # The quarter gives the same result in SQLite, which truncates, and PostgreSQL, which rounds.
     sixtieths = cast(col(Seat.share) * _SIXTIETHS + 0.25, Integer)
     flags = cast(Seat.faulted, Integer) * 2 + cast(Game.counted, Integer)
     seat = cast(Seat.entrant_id, BigInteger) * 256 + sixtieths * 4 + flags
     query = select_columns(seat, col(Game.fingerprint)).select_from(Game).join(Seat).where(which)
-    query = query.order_by(col(Game.tournament_id), col(Game.number), col(Seat.seat))
+    query = query.order_by(*(order or (Game.tournament_id, Game.number)), col(Seat.seat))
     cells = array("q")
     with store.reading() as session:
         result = session.connection().execute(query.execution_options(stream_results=True))

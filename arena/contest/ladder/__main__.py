@@ -1,0 +1,37 @@
+"""Started by `arena serve`. It stops on SIGTERM, and when its standard input ends."""
+
+import argparse
+import logging
+import os
+
+from arena.contest.workers import become_worker
+from arena.errors import ArenaError
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m arena.contest.ladder", description=__doc__)
+    parser.add_argument("--sandbox", required=True)
+    parser.add_argument("--jobs", type=int, required=True)
+    options = parser.parse_args()
+    stop = become_worker()
+    # NumPy reads it as it loads. The other cores are the referees'.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+    from arena.contest.ladder.running import run_ladder
+    from arena.store import Store
+    from referee.sandboxes.choice import choose_sandbox
+    from referee.sandboxes.interface import SandboxError
+
+    try:
+        with Store() as store:
+            sandbox = choose_sandbox(options.sandbox, [], private=[store.home.root])
+            run_ladder(store, sandbox, options.jobs, stop)
+    except (ArenaError, SandboxError) as error:
+        logging.getLogger("ladder").error("%s", error)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    # A fit or a final may be under way in a thread. Both are taken up after a restart.
+    os._exit(main())

@@ -1,0 +1,71 @@
+"""Keeps the stored leaderboards fresh, so that nobody who reads one waits for a fit."""
+
+import logging
+from time import monotonic
+
+from arena.rankings import rank_ladder, stored_leaderboard
+from arena.standings import Standings
+from arena.store import Store
+from arena.store.bots import current_versions
+from arena.store.ladder_games import LadderGames
+from arena.store.ladders import all_ladders, strike_games
+from arena.store.rating_history import extend_histories
+from arena.store.standings import ladder_revision, save_standings
+from referee.rules import Mode
+
+RESTS_PER_FIT = 3
+"""After a fit its mode rests this many times as long, so most of a core is left for games."""
+OLD_VERSIONS = 1000
+"""How many versions that no longer play stay rated. A fit slows with the cube of its players."""
+
+log = logging.getLogger("ladder")
+
+
+class Leaderboards:
+    def __init__(self, store: Store, old_versions: int = OLD_VERSIONS) -> None:
+        self.latest = {mode: stored_leaderboard(store, mode) for mode in Mode}
+        """Other threads may read it."""
+        self._store = store
+        self._old_versions = old_versions
+        self._games = {mode: LadderGames(store, mode) for mode in Mode}
+        self._rests_until = dict.fromkeys(Mode, 0.0)
+        self._forgotten: set[tuple[Mode, int]] = set()
+
+    def refresh_those_due(self) -> None:
+        """Of every mode: a tournament played beside the ladder counts too."""
+        for mode in Mode:
+            if monotonic() >= self._rests_until[mode]:
+                self.refresh(mode)
+
+    def refresh(self, mode: Mode) -> None:
+        revision, last = ladder_revision(self._store, mode), self.latest[mode]
+        if revision <= last.revision:
+            return
+        outcomes = self._games[mode].read()
+        started = monotonic()
+        standings = rank_ladder(self._store, outcomes, revision, last.anchor_entrant)
+        with self._store.writing() as session:
+            save_standings(session, standings)
+            extend_histories(session, standings)
+        self.latest[mode] = standings
+        self._rests_until[mode] = monotonic() + RESTS_PER_FIT * (monotonic() - started)
+        if len(standings.rows) > self._old_versions:
+            self._forget_oldest(standings)
+
+    def _forget_oldest(self, standings: Standings) -> None:
+        mode = standings.mode
+        playing = {(v.name, v.number) for v in current_versions(self._store) if not v.retired}
+        old = sorted(
+            row.entrant
+            for row in standings.rows
+            if row.rated_games
+            and (row.bot, row.version) not in playing
+            and row.entrant != standings.anchor_entrant
+            and (mode, row.entrant) not in self._forgotten
+        )
+        if ladder := all_ladders(self._store).get(mode):
+            for entrant in old[: max(len(old) - self._old_versions, 0)]:
+                strike_games(self._store, ladder, entrant)
+                self._forgotten.add((mode, entrant))
+                name = standings.names[entrant]
+                log.info("%s leaves the %s leaderboard, as its oldest version.", name, mode)

@@ -1,0 +1,174 @@
+"""Chooses one mode's games. It reads no clock and no store, and a seed fixes its choices.
+
+A match is a batch in which one bot, its subject, sits at every table. The subject is the unsettled
+bot that has had least of the ladder's time, so a new version comes first, and a slow bot gets as
+many seconds as a fast one, not as many games. Its rivals are those that it is closest to.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.contest.ladder.estimates import Estimate, Estimates, Result
+from arena.schedules import Lineup, seatings
+from arena.standings import Standings
+from referee.records import BOTS_PER_BATCH
+from referee.rules import Mode
+
+GAME_SECONDS = 0.004
+"""About what a game costs between bots that do not think."""
+START_GAMES = 30
+"""To start a bot costs as much as this many such games."""
+MATCH_SECONDS = 3.0
+FIRST_MATCH_GAMES = 16
+MOST_MATCH_GAMES = 2048
+GAMES_PER_TABLE = 48
+MOST_TABLES = 8
+CLOSENESS = 6
+"""A rival 100 Elo away is drawn 0.6 times as often as an equal, and one 200 away 0.15 times."""
+PLACING_CLOSENESS = 20
+"""While far from the goal. Later a wider circle is worth its cost: it ties the field together."""
+MOST_HASTE = 3
+"""How many times another's share of time an uncertain bot may have."""
+_SLOWER_TIMES = 20
+_LAST_RESORT = -1000.0
+
+
+class Goal(NamedTuple):
+    """A bot is settled once it reaches either."""
+
+    margin: float
+    games: int
+
+
+class Match(NamedTuple):
+    subject: int
+    lineups: list[Lineup]
+    """In whole cycles of seatings, so that the seats are balanced even if it is cut short."""
+    slow: bool
+    """It will hold a referee for longer than a match should."""
+
+
+class Matchmaker:
+    def __init__(self, mode: Mode, anchor: int, goal: Goal, seed: int | None = None) -> None:
+        self.goal = goal
+        self.estimates = Estimates(mode, anchor)
+        self._mode = mode
+        self._seatings = seatings(mode.seats)
+        self._rng = np.random.default_rng(seed)
+        self._owners: Mapping[int, Hashable] = {}
+        self._seconds: dict[int, float] = {}
+        self._under_way: Counter[int] = Counter()
+        self._running: list[int] = []
+        """The bots of the latest matches, which a referee may not have to start."""
+
+    def update(self, owners: Mapping[int, Hashable], standings: Standings) -> None:
+        """Say who plays now. Two bots with one owner never share a table."""
+        self._owners = owners
+        fresh = {bot: self.estimates[bot] for bot in owners if bot not in self._seconds}
+        self.estimates.adopt(standings)
+        for bot, estimate in fresh.items():
+            self._seconds[bot] = estimate.games * GAME_SECONDS
+
+    def drop(self, bot: int) -> None:
+        """Until the next `update`."""
+        self._owners = {other: owner for other, owner in self._owners.items() if other != bot}
+
+    def next_subject(self, slow_too: bool = True) -> tuple[tuple[int, float], int] | None:
+        """Its claim, of which the least comes first, and the bot. None if all are settled."""
+        if len(set(self._owners.values())) < self._mode.seats:
+            return None
+        claims = []
+        for bot in self._owners:
+            estimate, matches = self.estimates[bot], self._under_way[bot]
+            slow = self._is_slow(estimate.pace)
+            # A fast bot's next match gains by waiting for the result of this one.
+            if self._is_unsettled(estimate) and (slow_too if slow else not matches):
+                haste = min(max(estimate.margin / self.goal.margin, 1), MOST_HASTE)
+                claims.append(((matches, self._seconds[bot] / haste), bot))
+        return min(claims, default=None)
+
+    def match_for(self, subject: int) -> Match:
+        """Tell `finish` when it is over."""
+        estimate, cycle = self.estimates[subject], len(self._seatings)
+        # Its games double with each match, so most are played once it is known whom it is close to.
+        to_goal = estimate.games * max((estimate.margin / self.goal.margin) ** 2 - 1, 0.1)
+        games = min(estimate.games, to_goal, self.goal.games - estimate.games, MOST_MATCH_GAMES)
+        games = max(min(games, MATCH_SECONDS / (GAME_SECONDS + estimate.pace)), FIRST_MATCH_GAMES)
+        most_tables = min(MOST_TABLES, (BOTS_PER_BATCH - 1) // (self._mode.seats - 1))
+        count = int(max(1, min(max(games // GAMES_PER_TABLE, 2), most_tables, games // cycle)))
+        if self._is_slow(estimate.pace):
+            count = 1
+        tables = self._tables(subject, count, games / count)
+
+        paces = [sum(self.estimates[bot].pace for bot in table) for table in tables]
+        cycle_seconds = cycle * (count * GAME_SECONDS + sum(paces))
+        cycles = max(1, min(math.ceil(games / count / cycle), int(MATCH_SECONDS / cycle_seconds)))
+        lineups = [
+            tuple(table[place] for place in seating)
+            for table in tables
+            for seating in self._seatings
+        ]
+        bots = list(dict.fromkeys(bot for table in tables for bot in table))
+        self._running = [*bots, *(bot for bot in self._running if bot not in bots)][:BOTS_PER_BATCH]
+        self._under_way[subject] += 1
+        return Match(subject, lineups * cycles, self._is_slow(max(paces)))
+
+    def learn(self, match: Match, results: Sequence[Result], revision: int) -> None:
+        """Of games that were stored, making the leaderboard's revision `revision`."""
+        self.estimates.learn(results, revision)
+        for result in results:
+            for bot, seconds in zip(result.lineup, result.seconds, strict=True):
+                if bot != match.subject:
+                    self._seconds[bot] += seconds
+
+    def finish(self, match: Match, seconds: float) -> None:
+        """The subject pays for all of it, even if it was void, so nothing can hog the ladder."""
+        self._seconds[match.subject] += seconds
+        self._under_way[match.subject] -= 1
+
+    def _is_unsettled(self, estimate: Estimate) -> bool:
+        known = estimate.margin <= self.goal.margin or estimate.games >= self.goal.games
+        return not (known and estimate.linked and estimate.games)
+
+    def _is_slow(self, pace: float) -> bool:
+        return pace * len(self._seatings) > MATCH_SECONDS
+
+    def _tables(self, subject: int, count: int, games_each: float) -> list[list[int]]:
+        own = self.estimates[subject]
+        rivals = [bot for bot, owner in self._owners.items() if owner != self._owners[subject]]
+        merits = np.array([self._merit(own, rival, games_each) for rival in rivals])
+        tables = []
+        for _ in range(count):
+            # With Gumbel noise, the order is that of draws in proportion to exp(merit).
+            order = np.argsort(-merits - self._rng.gumbel(size=len(rivals)))
+            drawn = [rivals[place] for place in order]
+            if not own.linked:
+                drawn[:0] = [bot for bot in drawn if self.estimates[bot].linked][:1]
+            table = {self._owners[subject]: subject}
+            for bot in drawn:
+                table.setdefault(self._owners[bot], bot)
+                if len(table) == self._mode.seats:
+                    break
+            # A slow table may play only its first game, so nobody may be sure of a seat in that.
+            tables.append(self._rng.permutation(list(table.values())).tolist())
+        return tables
+
+    def _merit(self, subject: Estimate, bot: int, games: float) -> float:
+        """The logarithm of how much this rival would tell, for the time that it would take."""
+        rival = self.estimates[bot]
+        closeness = PLACING_CLOSENESS if subject.margin > 2 * self.goal.margin else CLOSENESS
+        merit = -2 * closeness * math.log(math.cosh((rival.strength - subject.strength) / 2))
+        if rival.games < FIRST_MATCH_GAMES:
+            merit -= math.log(100)  # Neither its strength nor its speed is known.
+        elif rival.variance > 2 * subject.variance:
+            merit -= math.log(2)
+        elif self._is_unsettled(rival):
+            merit += math.log(2)  # Both learn.
+        if rival.pace > _SLOWER_TIMES * (GAME_SECONDS + subject.pace):
+            merit += _LAST_RESORT  # It would hold up the other tables. It meets them as a subject.
+        start = 0 if bot in self._running else START_GAMES * GAME_SECONDS
+        return merit - math.log(games * (GAME_SECONDS + subject.pace + rival.pace) + start)

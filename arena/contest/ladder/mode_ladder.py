@@ -1,0 +1,159 @@
+"""One mode's ladder: turns its matches into batches, and stores and judges what comes back."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from time import monotonic
+
+from arena.candidates import ANCHOR, SAMPLES
+from arena.contest.ladder.estimates import Result
+from arena.contest.ladder.matchmaker import Goal, Match, Matchmaker
+from arena.contest.ladder.quarantine import reason_for
+from arena.contest.settings import Settings
+from arena.standings import Standings
+from arena.store import Store
+from arena.store.bots import BotVersion
+from arena.store.contest_tables import Quarantine
+from arena.store.ladders import (
+    add_quarantine,
+    enter_versions,
+    open_ladder,
+    quarantines,
+    take_numbers,
+)
+from arena.store.recording import Recorder
+from arena.store.standings import ladder_revision
+from referee.records import Batch, Conditions, Contestant, FaultKind, GameOrder, Report
+from referee.rules import Mode
+from referee.sandboxes.interface import Sandbox
+from referee.withdrawals import Withdrawals
+
+RECORDER_SECONDS = 300.0
+"""A new recorder counts the logs afresh, and so finds the room that pruning has made."""
+
+log = logging.getLogger("ladder")
+
+
+@dataclass
+class UnderWay:
+    """A match in a referee's hands."""
+
+    ladder: "ModeLadder"
+    match: Match
+    batch: Batch
+    sent_at: float
+    reported_at: float
+    faults: dict[int, dict[int, FaultKind]] = field(default_factory=dict)
+    """For each game stored so far, by its number and then by seat."""
+
+
+class ModeLadder:
+    def __init__(
+        self,
+        store: Store,
+        mode: Mode,
+        settings: Settings,
+        sandbox: Sandbox,
+        samples: list[BotVersion],
+    ) -> None:
+        self.mode = mode
+        self._store = store
+        self._sandbox = sandbox
+        self._limits = settings.limits
+        self._reopen()
+        self._entrants: dict[tuple[str, int], int] = {}
+        self._versions: dict[int, BotVersion] = {}
+        self._enter(samples)
+        anchor = next(id for id, bot in self._versions.items() if bot.name == ANCHOR)
+        self.matchmaker = Matchmaker(mode, anchor, _goal(settings))
+        self._held: set[int] = set()
+        self._conduct: dict[int, Withdrawals] = defaultdict(Withdrawals)
+        self._kinds: dict[int, Counter[FaultKind]] = defaultdict(Counter)
+
+    def update(
+        self, settings: Settings, owners: Mapping[BotVersion, Hashable], standings: Standings
+    ) -> None:
+        """`owners` has each version that is to play, unless it is in quarantine here."""
+        if settings.limits != self._limits or monotonic() - self._opened_at > RECORDER_SECONDS:
+            self._limits = settings.limits
+            self._reopen()
+        self._enter([bot for bot in owners if (bot.name, bot.number) not in self._entrants])
+        self._held = {each.entrant_id for each in quarantines(self._store, self.mode)}
+        playing = {self._entrants[bot.name, bot.number]: owner for bot, owner in owners.items()}
+        self.matchmaker.goal = _goal(settings)
+        self.matchmaker.update({b: o for b, o in playing.items() if b not in self._held}, standings)
+
+    def begin(
+        self, subject: int, prepare: Callable[[BotVersion], Contestant | None]
+    ) -> UnderWay | None:
+        """None if one of the match's bots cannot be prepared."""
+        match = self.matchmaker.match_for(subject)
+        contestants = {}
+        for bot in sorted({bot for lineup in match.lineups for bot in lineup}):
+            if not (contestant := prepare(self._versions[bot])):
+                self.matchmaker.finish(match, 0)
+                self.matchmaker.drop(bot)
+                return None
+            contestants[bot] = contestant
+        conditions = Conditions(
+            self.mode, self._tournament.secret, contestants, self._limits, self._sandbox
+        )
+        numbers = take_numbers(self._store, self._tournament, len(match.lineups))
+        batch = Batch(conditions, list(map(GameOrder, numbers, match.lineups)))
+        return UnderWay(self, match, batch, monotonic(), monotonic())
+
+    def hear(self, under_way: UnderWay, report: Report) -> None:
+        """Games that were not played are dropped, with their numbers. Nobody loses them."""
+        if games := [game for game in report.records if self._held.isdisjoint(game.lineup)]:
+            then, under_way.reported_at = under_way.reported_at, monotonic()
+            self._recorder.record(games, set(), under_way.reported_at - then)
+            results = [
+                Result(game.lineup, [s.share for s in game.seats], [s.seconds for s in game.seats])
+                for game in games
+            ]
+            self.matchmaker.learn(under_way.match, results, ladder_revision(self._store, self.mode))
+            for game in games:
+                under_way.faults[game.number] = {each.seat: each.kind for each in game.faults}
+        if report.done:
+            self.matchmaker.finish(under_way.match, monotonic() - under_way.sent_at)
+            self._judge(under_way, void=bool(report.failure))
+
+    def _judge(self, under_way: UnderWay, void: bool) -> None:
+        """In the order of the games' numbers. Games with faults end first, and so bunch up."""
+        for number, lineup in under_way.batch.orders:
+            if (faults := under_way.faults.get(number)) is None:
+                if void:
+                    return
+                continue
+            for seat, bot in enumerate(lineup):
+                self._conduct[bot].note([bot], [0] if seat in faults else [])
+                if seat in faults and bot not in self._held:
+                    self._kinds[bot][faults[seat]] += 1
+                    if self._conduct[bot].withdrawn and self._versions[bot].name not in SAMPLES:
+                        self._quarantine(bot, number)
+        for bot in self._held:
+            self._conduct.pop(bot, None)  # If it is released, it starts with a clean record.
+
+    def _quarantine(self, bot: int, number: int) -> None:
+        reason, game = reason_for(self._kinds.pop(bot)), f"{self._tournament.name}/{number}"
+        quarantine = Quarantine(mode=self.mode, entrant_id=bot, reason=reason, game=game)
+        add_quarantine(self._store, self._tournament, quarantine)
+        self._held.add(bot)
+        self.matchmaker.drop(bot)
+        version = self._versions[bot]
+        log.warning("%s@%d is quarantined at %s. %s", version.name, version.number, game, reason)
+
+    def _reopen(self) -> None:
+        self._tournament = open_ladder(self._store, self.mode, self._limits, self._sandbox.name)
+        self._recorder = Recorder(self._store, self._tournament, self._sandbox.name)
+        self._opened_at = monotonic()
+
+    def _enter(self, versions: list[BotVersion]) -> None:
+        entrants = enter_versions(self._store, self._tournament, versions) if versions else []
+        for entrant, bot in zip(entrants, versions, strict=True):
+            self._entrants[bot.name, bot.number], self._versions[entrant] = entrant, bot
+
+
+def _goal(settings: Settings) -> Goal:
+    return Goal(settings.precision, settings.games_per_version)

@@ -1,0 +1,121 @@
+"""Keeps the referees busy with all modes' matches. There are no rounds to wait for."""
+
+import logging
+from collections.abc import Hashable
+from threading import Event
+from time import monotonic
+
+from arena.bundles import open_bundle
+from arena.candidates import Candidate
+from arena.contest.ladder.leaderboards import Leaderboards
+from arena.contest.ladder.mode_ladder import ModeLadder, UnderWay
+from arena.contest.samples import keep_samples
+from arena.contest.settings import load_settings
+from arena.errors import ArenaError
+from arena.programs import prepare_contestant
+from arena.store import Store
+from arena.store.accounts import owners
+from arena.store.bots import BotVersion, current_versions
+from arena.text import shown
+from referee.processes import Referees
+from referee.records import Batch, Contestant, Report
+from referee.rules import Mode
+from referee.sandboxes.interface import Sandbox, SandboxError
+
+LOOK_SECONDS = 1.0
+"""Between looks at the store for new versions, retirements and settings."""
+IDLE_SECONDS = 30.0
+"""With nothing to play for this long, the referees and their bots are let go."""
+SET_ASIDE_SECONDS = 300.0
+LONGEST_PAUSE = 60.0
+
+log = logging.getLogger("ladder")
+
+
+class Ladders:
+    def __init__(
+        self, store: Store, sandbox: Sandbox, leaderboards: Leaderboards, final_is_on: Event
+    ) -> None:
+        self._store = store
+        self._sandbox = sandbox
+        self._leaderboards = leaderboards
+        self._final_is_on = final_is_on
+        self._samples = keep_samples(store)
+        self._ladders: dict[Mode, ModeLadder] = {}
+        self._modes: tuple[Mode, ...] = ()
+        self._under_way: dict[int, UnderWay] = {}
+        """By the id of its batch."""
+        self._contestants: dict[BotVersion, Contestant] = {}
+        self._set_aside_until: dict[BotVersion, float] = {}
+        self._next_look = self._paused_until = self._pause = 0.0
+
+    def play(self, jobs: int, stop: Event) -> None:
+        while not stop.is_set():
+            with Referees(jobs) as referees:
+                busy_at = monotonic()
+                while not stop.is_set() and monotonic() - busy_at < IDLE_SECONDS:
+                    if monotonic() >= self._next_look:
+                        self._look()
+                    self._assign(referees)
+                    if heard := referees.report_within(0.25):
+                        self._hear(*heard)
+                    if heard or self._under_way:
+                        busy_at = monotonic()
+
+    def _look(self) -> None:
+        settings, accounts = load_settings(self._store), owners(self._store)
+        submitted = [bot for bot in current_versions(self._store) if not bot.retired]
+        playing: dict[BotVersion, Hashable] = {
+            bot: accounts[bot.name].id if bot.name in accounts else bot.name
+            for bot in {bot.name: bot for bot in (*submitted, *self._samples)}.values()
+            if monotonic() >= self._set_aside_until.get(bot, 0)
+        }
+        for mode in settings.modes:
+            if mode not in self._ladders:
+                self._ladders[mode] = ModeLadder(
+                    self._store, mode, settings, self._sandbox, self._samples
+                )
+            self._ladders[mode].update(settings, playing, self._leaderboards.latest[mode])
+        self._modes = settings.modes
+        self._contestants = {bot: c for bot, c in self._contestants.items() if bot in playing}
+        self._next_look = monotonic() + LOOK_SECONDS
+
+    def _assign(self, referees: Referees) -> None:
+        jobs = 1 if self._final_is_on.is_set() else referees.jobs
+        while len(self._under_way) < jobs and monotonic() >= self._paused_until:
+            # One referee is kept from slow bots, if there are two.
+            slow_too = sum(each.match.slow for each in self._under_way.values()) < max(jobs - 1, 1)
+            claims = [
+                (claim, mode)
+                for mode in self._modes
+                if (claim := self._ladders[mode].matchmaker.next_subject(slow_too))
+            ]
+            if not claims:
+                return
+            (_, subject), mode = min(claims)
+            if under_way := self._ladders[mode].begin(subject, self._prepared):
+                self._under_way[id(under_way.batch)] = under_way
+                referees.assign(under_way.batch)
+
+    def _hear(self, batch: Batch, report: Report) -> None:
+        under_way = self._under_way.pop(id(batch)) if report.done else self._under_way[id(batch)]
+        under_way.ladder.hear(under_way, report)
+        if report.failure:
+            self._pause = min(max(2 * self._pause, 0.5), LONGEST_PAUSE)
+            self._paused_until = monotonic() + self._pause
+            self._contestants.clear()  # What was built for them may be what has gone wrong.
+            log.error("Games are void, since the arena failed: %s", shown(report.failure, 500))
+        elif report.done:
+            self._pause = 0
+
+    def _prepared(self, bot: BotVersion) -> Contestant | None:
+        """It was built once to be accepted, so a failure now is not held against it."""
+        home = self._store.home
+        if bot not in self._contestants:
+            try:
+                candidate = Candidate(bot.name, open_bundle(bot.digest, home.bundles))
+                self._contestants[bot] = prepare_contestant(candidate, home, self._sandbox)
+            except (ArenaError, SandboxError, OSError) as error:
+                self._set_aside_until[bot] = monotonic() + SET_ASIDE_SECONDS
+                log.error("%s@%d is set aside for now: %s", bot.name, bot.number, shown(error, 500))
+        return self._contestants.get(bot)

@@ -1,0 +1,89 @@
+"""The ladder's process. Fits, pruning and finals each have a thread, so no game waits for them."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+
+from filelock import Timeout
+
+from arena.contest.ladder.leaderboards import Leaderboards
+from arena.contest.ladder.play import Ladders
+from arena.contest.settings import load_settings
+from arena.errors import ArenaError
+from arena.store import Store
+from arena.store.finals import all_finals
+from arena.store.ladders import all_ladders, ladder_lock
+from arena.store.pruning import prune
+from arena.tournaments import play_tournament, state_of
+from referee.sandboxes.interface import Sandbox, SandboxError
+
+PRUNE_SECONDS = 300.0
+RETRY_SECONDS = 30.0
+_LOCK_SECONDS = 5.0
+"""Long enough for a command that only looks at the lock, or a ladder that is stopping."""
+
+log = logging.getLogger("ladder")
+
+
+def run_ladder(store: Store, sandbox: Sandbox, jobs: int, stop: Event) -> None:
+    """Until `stop`. Its threads are not waited for: each write is whole, so end the process."""
+    with _sole_ladder(store):
+        leaderboards, final_is_on = Leaderboards(store), Event()
+        _repeat("Rating", leaderboards.refresh_those_due, 0.5, stop)
+        _repeat("Pruning", _pruner(store), PRUNE_SECONDS, stop)
+        _repeat("The final", lambda: _play_finals(store, sandbox, jobs, final_is_on), 1, stop)
+        Ladders(store, sandbox, leaderboards, final_is_on).play(jobs, stop)
+
+
+@contextmanager
+def _sole_ladder(store: Store) -> Iterator[None]:
+    try:
+        held = ladder_lock(store).acquire(timeout=_LOCK_SECONDS)
+    except Timeout:
+        raise ArenaError("Another process is playing this arena's ladder.") from None
+    with held:
+        yield
+
+
+def _repeat(name: str, task: Callable[[], None], seconds: float, stop: Event) -> None:
+    def keep_on() -> None:
+        while not stop.wait(seconds):
+            try:
+                task()
+            except Exception as error:
+                unforeseen = not isinstance(error, ArenaError | SandboxError | OSError)
+                log.error(
+                    "%s failed, and will be tried again: %s", name, error, exc_info=unforeseen
+                )
+                stop.wait(RETRY_SECONDS)
+
+    Thread(target=keep_on, daemon=True).start()
+
+
+def _pruner(store: Store) -> Callable[[], None]:
+    last: tuple[int, int] | None = None
+
+    def prune_if_changed() -> None:
+        nonlocal last
+        keep = load_settings(store).keep_games
+        state = keep, sum(ladder.games for ladder in all_ladders(store).values())
+        if state != last and (games := prune(store, keep).games):
+            log.info("Pruned the replays and logs of %d games.", games)
+        last = state
+
+    return prune_if_changed
+
+
+def _play_finals(store: Store, sandbox: Sandbox, jobs: int, final_is_on: Event) -> None:
+    for final in all_finals(store):
+        for tournament in final.unfinished:
+            if state_of(store, tournament) == "running":
+                return
+            log.info("Playing %s.", tournament.name)
+            final_is_on.set()
+            try:
+                play_tournament(store, tournament.name, sandbox, jobs)
+            finally:
+                final_is_on.clear()
+            log.info("%s has finished.", tournament.name)
