@@ -81,7 +81,9 @@ class Scheduler:
         if not rate:
             return min(FIRST_BATCH_GAMES, ceil(len(self._unsent) / self._referees.idle))
         share = max(len(self._unsent) / self._referees.jobs, rate * SHORTEST_BATCH_SECONDS)
-        return ceil(min(rate * BATCH_SECONDS, share, MAX_BATCH_GAMES))
+        # Without a floor, a slow batch makes the next one smaller, and so slower still.
+        wanted = max(rate * BATCH_SECONDS, FIRST_BATCH_GAMES)
+        return ceil(min(wanted, share, MAX_BATCH_GAMES))
 
     def _note(self, batch: Batch, report: Report) -> None:
         first_awaited = self._awaited[0].number
