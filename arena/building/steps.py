@@ -24,7 +24,7 @@ PREBUILD = "prebuild"
 """A folder that is built first and alone, so that an edit elsewhere does not build it again."""
 
 _LIBRARY_INDEX = Path("/etc/ld.so.cache")
-_UNSAFE_NAME = re.compile(r"\.{0,2}|.*[\0-\x1f\\].*" + (r"|.*[:. ]|.*:.*" * (os.name == "nt")))
+_UNSAFE_NAME = re.compile(r".*[\\:].*|.*[. ]|" if os.name == "nt" else r"\.{0,2}")
 
 
 def with_folder(program: Program, name: str, folder: Path, home: Home) -> Program:
@@ -92,7 +92,7 @@ def receive_files(report: BinaryIO, source: Path, draft: Path, most_files: int) 
     while (line := report.readline(8192)) != b"\n":
         path, size, is_executable = _header(line)
         parts = tuple(path.split("/"))
-        if len(parts) > 64 or any(map(_UNSAFE_NAME.fullmatch, parts)) or "\n" in path:
+        if not _can_be_kept(path):
             raise BuildError(f"it left a file with a name that cannot be kept: {shown(path)}")
         entries.update(parts[: depth + 1] for depth in range(len(parts)))
         bytes_left -= size or 0
@@ -105,6 +105,16 @@ def receive_files(report: BinaryIO, source: Path, draft: Path, most_files: int) 
                 _write(report, size, draft / path, is_executable)
         except (KeyError, UnicodeError, FileExistsError, NotADirectoryError):
             raise BuildError(f"it left a file that cannot be kept: {shown(path)}") from None
+
+
+def _can_be_kept(path: str) -> bool:
+    names = path.split("/")
+    return (
+        path.isprintable()
+        and len(names) <= 64
+        and len(path.encode()) <= 700
+        and not any(_UNSAFE_NAME.fullmatch(name) or len(name.encode()) > 255 for name in names)
+    )
 
 
 def _header(line: bytes) -> tuple[str, int | None, bool]:

@@ -87,7 +87,7 @@ def python_packages(
         names = shown(", ".join(line.name for line in lines), 100)
         SLOW_STEPS.info("Installing the requirements of %s, once: %s", bot, names)
         container = _probe(sandbox, draft.parent) if sandbox.name == "docker" else None
-        _install(lines, open_folder(draft / f"{FOLDER_PREFIX}{draft.name}"), container)
+        install_wheels(lines, open_folder(draft / f"{FOLDER_PREFIX}{draft.name}"), container)
 
     wanted = sorted(str(line.requirement) for line in lines)
     outer = cached(home, "python", (wanted, sandbox.runtime), install)
@@ -105,7 +105,7 @@ def _probe(sandbox: Sandbox, scratch: Path) -> Container:
         return Container(*json.loads(report.readline()))
 
 
-def _install(lines: list[Line], target: Path, container: Container | None) -> None:
+def install_wheels(lines: list[Line], target: Path, container: Container | None) -> None:
     markers = container.markers if container else {}
     wanted = [_bare(line.requirement) for line in lines if _applies(line, markers)]
     if not wanted:
