@@ -56,7 +56,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(animal_name=animal_name, shown_lines=_shown_lines, shown=shown)
+    templates.filters.update(animal_name=animal_name, shown_lines=shown_lines, shown=shown)
     templates.globals.update(abilities=ABILITIES)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
@@ -66,6 +66,6 @@ def policy_hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _shown_lines(text: str) -> str:
+def shown_lines(text: str) -> str:
     lines = text.replace("\r\n", "\n").expandtabs(4).split("\n")
     return "\n".join(shown(line, len(line)) for line in lines)
