@@ -19,6 +19,13 @@ def ladder_revision(store: Store, mode: Mode) -> int:
         return session.exec(query).one() or 0
 
 
+def stored_revisions(store: Store) -> dict[str, int]:
+    """By mode, the revision to which its stored leaderboard was fitted."""
+    query = select(Ranking.mode, Ranking.revision).where(col(Ranking.tournament_id).is_(None))
+    with store.reading() as session:
+        return dict(session.exec(query).all())
+
+
 def load_standings(
     store: Store, mode: Mode, tournament: Tournament | None = None
 ) -> Standings | None:
