@@ -4,9 +4,10 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from arena.service import api
+from arena.service import api, health
 from arena.service.failures import explain_failures
 from arena.service.guards import BodyLimits, HeadersAndLog
+from arena.service.pages import add_pages
 from arena.store import Store
 
 
@@ -20,4 +21,6 @@ def make_app(store: Store) -> FastAPI:
     app.add_middleware(HeadersAndLog)
     explain_failures(app)
     app.include_router(api.router)
+    app.include_router(health.router)
+    add_pages(app)
     return app

@@ -12,6 +12,7 @@ from arena.store.accounts import account_with_token
 from arena.store.contest_tables import Account
 
 SESSION_COOKIE = "arena_session"
+"""Pages go by it. The API never does, so no other site can make a browser call it."""
 
 
 async def _store(request: Request) -> Store:
@@ -20,12 +21,6 @@ async def _store(request: Request) -> Store:
 
 
 TheStore = Annotated[Store, Depends(_store)]
-
-
-def _browser_visitor(request: Request, store: TheStore) -> Account | None:
-    """Pages go by the cookie. The API never does, so no other site can make a browser call it."""
-    token = request.cookies.get(SESSION_COOKIE)
-    return account_with_token(store, token) if token else None
 
 
 async def _bearer_token(
@@ -45,7 +40,6 @@ def _api_visitor(store: TheStore, token: BearerToken) -> Account | None:
     return account
 
 
-BrowserVisitor = Annotated[Account | None, Depends(_browser_visitor)]
 ApiVisitor = Annotated[Account | None, Depends(_api_visitor)]
 
 

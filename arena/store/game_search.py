@@ -62,6 +62,15 @@ def games_after(
     return list(islice(read_games(store, chosen, *later, page_size=limit), limit))
 
 
+def games_before(
+    store: Store, tournament: Tournament, number: int | None, limit: int
+) -> list[StoredGame]:
+    """The latest first."""
+    earlier = [col(Game.number) < number] if number else []
+    games = read_games(store, tournament, *earlier, newest_first=True, page_size=limit)
+    return list(islice(games, limit))
+
+
 def _matching(store: Store, wanted: GameFilter, limit: int) -> Iterator[StoredGame]:
     bots, opponents = (
         None if name is None else _entrants_called(store, name)

@@ -7,10 +7,10 @@ from sqlalchemy import ColumnElement
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, func, select
 
-from arena.store.bots import add_version, retire_bot
+from arena.store.bots import add_version
 from arena.store.contest_tables import Account, Ownership, Submission
 from arena.store.database import Store
-from arena.store.tables import Bot, Version, now
+from arena.store.tables import Bot, Retirement, Version, now
 
 QUEUED, CHECKING, ACCEPTED, FAILED = "queued", "checking", "accepted", "failed"
 _IS_WAITING = col(Submission.state).in_([QUEUED, CHECKING])
@@ -28,6 +28,7 @@ class Upload(NamedTuple):
     reason: str | None
     version: int | None
     """The number that it got, once it is accepted."""
+    digest: str | None
     new: bool
     """Whether no earlier upload of the bot had the same content."""
     check: dict[str, Any] | None
@@ -78,6 +79,7 @@ def _uploads(
                 row.state,
                 row.reason,
                 version.number if version else None,
+                version.digest if version else None,
                 version is not None and version.submitted_at == row.submitted_at,
                 row.check if with_check else None,
             )
@@ -115,6 +117,11 @@ def add_submission(session: Session, submission: Submission) -> None:
         session.add(Ownership(bot_name=submission.bot_name, account_id=submission.account_id))
     session.add(submission)
     session.flush()
+
+
+def count_waiting(store: Store) -> int:
+    with store.reading() as session:
+        return session.exec(select(func.count()).select_from(Submission).where(_IS_WAITING)).one()
 
 
 def waiting_submissions(store: Store) -> list[Submission]:
@@ -184,20 +191,15 @@ def record_acceptance(store: Store, id: int, digest: str, check: dict[str, Any])
         newer = select(Submission.id).where(
             Submission.bot_name == bot.name, Submission.state == ACCEPTED, Submission.id > id
         )
-        retired_at = session.get_one(Ownership, bot.name).retired_at
+        retired = select(Retirement).where(
+            Retirement.bot_id == bot.id, Retirement.at > row.submitted_at
+        )
         if before and session.exec(newer).first():
             bot.current_version, bot.retired = before
-        elif retired_at and retired_at > row.submitted_at:
+        elif before and before[1] and session.exec(retired).first():
             bot.retired = True
         row.state, row.reason, row.check, row.version_id = ACCEPTED, None, check, version.id
         return added.number
-
-
-def record_retirement(store: Store, name: str) -> None:
-    with store.writing() as session:
-        retire_bot(session, name)
-        if ownership := session.get(Ownership, name):
-            ownership.retired_at = now()
 
 
 def _bot(session: Session, name: str) -> Bot | None:

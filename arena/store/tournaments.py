@@ -51,6 +51,13 @@ def all_tournaments(store: Store) -> Sequence[Tournament]:
         return session.exec(select(Tournament).order_by(col(Tournament.id))).all()
 
 
+def latest_tournaments(store: Store, limit: int, before: int | None) -> Sequence[Tournament]:
+    """The latest first. `before` is an id."""
+    query = select(Tournament).order_by(col(Tournament.id).desc()).limit(limit)
+    with store.reading() as session:
+        return session.exec(query.where(Tournament.id < before) if before else query).all()
+
+
 def entrants_of(store: Store, tournament: Tournament) -> list[StoredEntrant]:
     """In the order in which they were entered."""
     query = select(Entry.entrant_id).where(Entry.tournament_id == tournament.id)

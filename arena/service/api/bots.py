@@ -1,7 +1,6 @@
 """Submitting bots, and what their owners may see of them."""
 
 import tempfile
-from collections.abc import Iterator
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
@@ -9,10 +8,11 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from arena.bundles.limits import MB
-from arena.bundles.packing import pack
 from arena.contest import evidence, uploads
+from arena.contest.ladder.quarantine import quarantined
 from arena.contest.messages import MOST_AT_ONCE, BotInfo, LogEntry, SubmissionInfo
 from arena.logs import LogFilter
+from arena.service.downloads import bundle_download
 from arena.service.visitors import ApiAccount, TheStore
 from arena.submissions import listed_bots
 
@@ -67,7 +67,8 @@ def submission(store: TheStore, account: ApiAccount, id: int) -> Any:
 @router.get("/bots", response_model=list[BotInfo], response_model_exclude_unset=True)
 def bots(store: TheStore) -> Any:
     """The samples and the accepted bots, each with its version in play."""
-    return listed_bots(store)
+    held = {bot.name: {"quarantined": row.reason} for bot, row in quarantined(store)}
+    return [bot | held.get(bot["bot"], {}) for bot in listed_bots(store)]
 
 
 @router.post("/bots/{name}/retire", response_model=BotInfo, response_model_exclude_unset=True)
@@ -101,13 +102,4 @@ def logs(
 )
 def code(store: TheStore, account: ApiAccount, name: str, version: Version = None) -> Any:
     """Its files, as a zip."""
-    bundle = evidence.bot_code(store, account, name, version)
-
-    def chunks() -> Iterator[bytes]:
-        with tempfile.TemporaryFile(dir=store.home.cache) as file:
-            pack(bundle, file)
-            file.seek(0)
-            while chunk := file.read(MB):
-                yield chunk
-
-    return StreamingResponse(chunks(), media_type="application/zip")
+    return bundle_download(store.home, evidence.bot_code(store, account, name, version), name)

@@ -1,0 +1,41 @@
+"""The pages: HTML made on the server, which needs scripts only for replays and to stay fresh."""
+
+from fastapi import FastAPI
+
+from arena.service.pages import (
+    bots,
+    failures,
+    games,
+    guides,
+    leaderboards,
+    organising,
+    own_bots,
+    signing_in,
+    static_files,
+    submissions,
+    tournaments,
+)
+from arena.service.pages.keeping import Keeper
+from arena.service.pages.overview import Lookout
+
+PARTS = (
+    leaderboards,
+    bots,
+    tournaments,
+    games,
+    guides,
+    signing_in,
+    submissions,
+    own_bots,
+    organising,
+    static_files,
+)
+
+
+def add_pages(app: FastAPI) -> None:
+    app.state.lookout = Lookout(app.state.store)
+    app.state.pairings = Keeper(capacity=1000)
+    app.state.tournament_tables = Keeper(capacity=200)
+    app.state.failure_page = failures.failure_page
+    for part in PARTS:
+        app.include_router(part.router, include_in_schema=False)

@@ -1,0 +1,169 @@
+"""What anyone may see of a bot: its ratings, its opponents and its games."""
+
+from math import log
+from typing import Annotated, Literal, NamedTuple
+
+from fastapi import APIRouter, Depends, Response
+
+from arena.contest.accounts import may_see_inside
+from arena.contest.refusals import NotFoundError
+from arena.ratings.head_to_head import Pairing, head_to_head
+from arena.reports import Report
+from arena.reports.charts import Axis
+from arena.service.pages.keeping import Keeper
+from arena.service.pages.templating import bot_address, bot_link, segment, with_query
+from arena.service.pages.visits import Number, TheVisit, Visit
+from arena.standings import Standing, Standings
+from arena.store.bot_records import entrants_of_bot, latest_games, latest_results, versions_of
+from arena.store.bots import BotVersion, StoredEntrant, find_version
+from arena.store.ladders import quarantines
+from arena.store.rating_history import rating_history
+from arena.text import composed, shown
+from referee.rules import Mode
+
+router = APIRouter()
+GAMES_COMPARED = 10_000
+GAMES_ON_A_PAGE = 50
+_GAMES_AT_A_GLANCE = 10
+_NEAREST_OPPONENTS = 10
+
+
+class Subject(NamedTuple):
+    label: str
+    """Its name, and any parameters that it was given."""
+    version: BotVersion
+    versions: list[BotVersion]
+    entrant: StoredEntrant | None
+    """None until it is entered somewhere."""
+
+
+def _subject(visit: TheVisit, name: str, version: Number = None) -> Subject:
+    label = composed(shown(name, 1000))
+    if not (current := find_version(visit.store, label.partition(",")[0])):
+        raise NotFoundError(f"There is no bot called `{shown(label)}`.")
+    versions = versions_of(visit.store, current.name)
+    number = version or current.number
+    entrants = {(bot.label, bot.version): bot for bot in entrants_of_bot(visit.store, current.name)}
+    entrant = entrants.get((label, number))
+    for each in versions:
+        if each.number == number and (entrant or label == current.name):
+            return Subject(label, each, versions, entrant)
+    raise NotFoundError(f"`{shown(label)}` has no version {number}.")
+
+
+TheSubject = Annotated[Subject, Depends(_subject)]
+
+
+@router.get("/bots/{name}")
+def bot(
+    visit: TheVisit,
+    subject: TheSubject,
+    mode: Mode | None = None,
+    opponents: Literal["all"] | None = None,
+) -> Response:
+    store, entrant, mode = visit.store, subject.entrant, mode or visit.settings.modes[0]
+    board = visit.overview.boards[mode]
+    rows = {row.version: row for row in board.whole.rows if row.bot == subject.label}
+    row = rows.get(subject.version.number)
+    pairings = _pairings(visit, board.whole, row) if row and row.elo is not None else []
+    held = [each for each in quarantines(store, mode) if row and each.entrant_id == row.entrant]
+    return visit.page(
+        "bot.html",
+        live=True,
+        subject=subject,
+        mode=mode,
+        modes=visit.overview.modes,
+        board=board,
+        rows=rows,
+        row=row,
+        rated_versions=[{"standing": rows[n]} for v in subject.versions if (n := v.number) in rows],
+        quarantine=held[0] if held else None,
+        course=_course(visit, mode, row) if row else None,
+        report=Report(None, 0, board.whole, [], []),
+        link=bot_link(mode),
+        pairings=pairings if opponents else _nearest(pairings, board.whole),
+        met=len(pairings),
+        games_compared=GAMES_COMPARED,
+        games=latest_games(store, entrant.id, _GAMES_AT_A_GLANCE)[0] if entrant else [],
+        own=may_see_inside(store, visit.visitor, subject.version.name),
+    )
+
+
+@router.get("/bots/{name}/games")
+def games(
+    visit: TheVisit,
+    subject: TheSubject,
+    only: Literal["won", "lost", "faults"] | None = None,
+    before: Number = None,
+) -> Response:
+    path, number = f"/bots/{segment(subject.label)}/games", subject.version.number
+    found, earlier = (
+        latest_games(visit.store, subject.entrant.id, GAMES_ON_A_PAGE, only, before)
+        if subject.entrant
+        else ([], None)
+    )
+    return visit.page(
+        "games.html",
+        subject=f"{subject.label}@{number}" if len(subject.versions) > 1 else subject.label,
+        back=bot_address(subject.label, number),
+        filters=[
+            ((each or "all").title(), with_query(path, version=number, only=each), each == only)
+            for each in (None, "won", "lost", "faults")
+        ],
+        games=found,
+        entrant=subject.entrant and subject.entrant.id,
+        earlier=earlier and with_query(path, version=number, only=only, before=earlier),
+    )
+
+
+def _pairings(visit: Visit, standings: Standings, row: Standing) -> list[Pairing]:
+    """From its own side, the strongest opponent first."""
+
+    def work_out() -> list[Pairing]:
+        results = latest_results(visit.store, standings.mode, row.entrant, GAMES_COMPARED)
+        pairings = head_to_head(results, elos)
+        own = (each if each.a == row.entrant else each.reversed() for each in pairings)
+        return [each for each in own if each.a == row.entrant]
+
+    elos = {each.entrant: each.elo for each in standings.rows if each.elo is not None}
+    keeper: Keeper[list[Pairing]] = visit.request.app.state.pairings
+    kept = keeper.get((standings.mode, row.entrant), standings.revision, work_out)
+    return sorted((each for each in kept if each.b in elos), key=lambda each: -elos[each.b])
+
+
+def _nearest(pairings: list[Pairing], standings: Standings) -> list[Pairing]:
+    places = {row.entrant: place for place, row in enumerate(standings.rows)}
+    ranked = sorted(
+        pairings, key=lambda two: (not two.surprise, abs(places[two.a] - places[two.b]))
+    )
+    return [each for each in pairings if each in ranked[:_NEAREST_OPPONENTS]]
+
+
+class Course(NamedTuple):
+    """A rating as its games came in, drawn in a square of 100. The games are on a log scale."""
+
+    axis: Axis
+    line: str
+    band: str
+    first_games: int
+    last_games: int
+
+
+def _course(visit: Visit, mode: Mode, row: Standing) -> Course | None:
+    if row.elo is None or row.low is None or row.high is None:
+        return None
+    history = rating_history(visit.store, mode, row.entrant)
+    points = [(at.games, at.elo, at.low, at.high) for at in history if at.games < row.rated_games]
+    if not points:
+        return None
+    games, elos, lows, highs = zip(
+        *points, (row.rated_games, row.elo, row.low, row.high), strict=True
+    )
+    axis = Axis(min(lows) - 5, max(highs) + 5)
+    across = [100 * log(count / min(games)) / log(games[-1] / min(games)) for count in games]
+
+    def path(values: tuple[float, ...]) -> list[str]:
+        return [f"{x:.1f},{axis.down(y)[:-1]}" for x, y in zip(across, values, strict=True)]
+
+    band = " ".join([*path(highs), *reversed(path(lows))])
+    return Course(axis, " ".join(path(elos)), band, games[0], games[-1])

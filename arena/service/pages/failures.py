@@ -1,0 +1,35 @@
+"""The page that tells what went wrong."""
+
+from fastapi import Request, Response
+
+from arena.service.pages.visits import Visit
+from arena.service.visitors import SESSION_COOKIE
+from arena.store.accounts import account_with_token
+
+_HEADINGS = {
+    401: "Please sign in",
+    403: "Not allowed",
+    404: "Not found",
+    413: "Too large",
+    429: "Not so fast",
+}
+_BARE_MESSAGES = {
+    "Not Found": "There is no page at this address. Perhaps a Crocodile ate it.",
+    "Method Not Allowed": "This address is not meant to be opened in this way.",
+}
+
+
+def failure_page(request: Request, status: int, message: str) -> Response:
+    store, lookout = request.app.state.store, request.app.state.lookout
+    visitor = None
+    if status < 500:  # Otherwise the store may be what failed.
+        lookout.refresh()
+        token = request.cookies.get(SESSION_COOKIE)
+        visitor = account_with_token(store, token) if token else None
+    return Visit(request, store, lookout.overview, visitor).page(
+        "error.html",
+        status,
+        status=status,
+        heading=_HEADINGS.get(status, "That did not work" if status < 500 else "Our fault"),
+        message=_BARE_MESSAGES.get(message, message),
+    )

@@ -1,0 +1,38 @@
+"""Keeps what is costly to work out, so that no visitor can make the server do it at will."""
+
+from collections.abc import Callable, Hashable
+from threading import Lock
+from time import monotonic
+from typing import Generic, TypeVar
+
+Value = TypeVar("Value")
+REST_FOR_EACH_SECOND = 9
+"""So bringing values up to date takes a tenth of the time at most."""
+
+
+class Keeper(Generic[Value]):
+    def __init__(self, capacity: int, clock: Callable[[], float] = monotonic) -> None:
+        self._capacity = capacity
+        self._clock = clock
+        self._kept: dict[Hashable, tuple[object, Value]] = {}
+        self._working = Lock()
+        self._resting_until = 0.0
+
+    def get(self, key: Hashable, revision: object, make: Callable[[], Value]) -> Value:
+        """An earlier revision's value stands in while the keeper works or rests."""
+        kept = self._kept.get(key)
+        if kept and (
+            kept[0] == revision or self._working.locked() or self._clock() < self._resting_until
+        ):
+            return kept[1]
+        with self._working:
+            if (made := self._kept.get(key)) and made is not kept:
+                return made[1]
+            start = self._clock()
+            value = make()
+            end = self._clock()
+            self._resting_until = end + (end - start) * REST_FOR_EACH_SECOND
+            self._kept[key] = revision, value
+            if len(self._kept) > self._capacity:
+                del self._kept[next(iter(self._kept))]
+            return value

@@ -1,0 +1,33 @@
+"""Styles and scripts. An address holds a hash of its content, so browsers may keep it for good."""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from fastapi import APIRouter, Response
+
+from arena.contest.refusals import NotFoundError
+from arena.reports.page import STYLESHEET
+from arena.viewer.page import STATIC
+
+router = APIRouter()
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+@router.get("/static/{name}")
+async def static_file(name: str) -> Response:
+    if name not in _contents():
+        raise NotFoundError("There is no such file.")
+    headers = {"Cache-Control": "public, max-age=31536000, immutable"}
+    return Response(_contents()[name], media_type=_TYPES[Path(name).suffix], headers=headers)
+
+
+@cache
+def static_address(name: str) -> str:
+    return f"/static/{name}?{sha256(_contents()[name]).hexdigest()[:10]}"
+
+
+@cache
+def _contents() -> dict[str, bytes]:
+    files = [*STATIC.iterdir(), STYLESHEET, *(Path(__file__).parent / "static").iterdir()]
+    return {file.name: file.read_bytes() for file in files if file.suffix in _TYPES}

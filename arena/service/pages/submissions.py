@@ -1,0 +1,75 @@
+"""An entrant's own page, uploading from it, and what became of an upload."""
+
+from fastapi import APIRouter, Response
+from fastapi.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
+
+from arena.contest import uploads
+from arena.contest.deadlines import current_pick, deadline_of
+from arena.contest.discretion import without_paths
+from arena.contest.ladder.quarantine import quarantined
+from arena.errors import InputError
+from arena.service.failures import status_of
+from arena.service.pages.visits import TheVisit, Visit
+from arena.store.bot_records import bot_states
+from arena.store.contest_tables import Account
+from arena.store.submissions import CHECKING, QUEUED, read_uploads
+from arena.store.tables import now
+
+router = APIRouter()
+
+
+@router.get("/submissions")
+def own_submissions(visit: TheVisit) -> Response:
+    return submissions_page(visit, visit.account)
+
+
+@router.post("/submissions")
+async def upload(visit: TheVisit) -> Response:
+    account, store = visit.account, visit.store
+    try:
+        # The file's name comes with the body, and the pace can be refused before that is read.
+        await run_in_threadpool(uploads.check_may_upload, store, account, "bot.py")
+        form = await visit.read_form(files=1)
+        try:
+            file, name = form.get("file"), str(form.get("name", ""))
+            if not (isinstance(file, UploadFile) and file.filename):
+                raise InputError("Choose a .py or a .zip file first.")
+            received = await run_in_threadpool(
+                uploads.receive_upload, store, account, file.file, file.filename, name
+            )
+        finally:
+            await form.close()
+    except InputError as error:
+        problem = without_paths(str(error), store.home)
+        return await run_in_threadpool(submissions_page, visit, account, status_of(error), problem)
+    return visit.redirect(f"/submissions/{received.id}")
+
+
+@router.get("/submissions/{id}")
+def submission(visit: TheVisit, id: int) -> Response:
+    return visit.page("submission.html", upload=uploads.find_upload(visit.store, visit.account, id))
+
+
+def submissions_page(
+    visit: Visit, account: Account, status: int = 200, problem: str | None = None
+) -> Response:
+    """For the account itself, or for the organiser."""
+    store, deadline = visit.store, deadline_of(account, visit.settings)
+    bots = {name: bot for name, bot in bot_states(store).items() if bot.owner_id == account.id}
+    sent = read_uploads(store, account.id)
+    return visit.page(
+        "submissions.html",
+        status,
+        problem=problem,
+        account=account,
+        own=account.id == visit.account.id,
+        deadline=deadline,
+        too_late=bool(deadline and deadline < now().replace(microsecond=0)),
+        pick=None if account.is_organiser else current_pick(store, account),
+        bots=dict(sorted(bots.items(), key=lambda item: (item[1].retired, item[0]))),
+        held={each.bot.name: each.quarantine for each in quarantined(store)},
+        boards=[visit.overview.boards[mode] for mode in visit.settings.modes],
+        uploads=sent,
+        waiting=any(each.state in (QUEUED, CHECKING) for each in sent),
+    )

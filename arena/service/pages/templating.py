@@ -1,0 +1,99 @@
+"""The templates, what they may call, and the addresses that they link to."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
+
+from arena.contest.times import time_text
+from arena.reports.page import templates as report_templates
+from arena.service.pages.static_files import static_address
+from arena.standings import Standing
+from arena.viewer.narration import ABILITIES, animal_name
+from arena.viewer.page import asset, shown_lines
+from referee.rules import Mode
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        report_templates().filters,
+        animal_name=animal_name,
+        exact_moment=_exact_moment,
+        moment=_moment,
+        prose=_prose,
+        segment=segment,
+        shown_lines=shown_lines,
+    )
+    environment.globals.update(
+        abilities=ABILITIES,
+        art=asset("art.svg"),
+        bot_address=bot_address,
+        charts=report_templates().get_template("charts.html").module,
+        game_address=game_address,
+        mode_names={mode: _mode_name(mode) for mode in Mode},
+        sections=sections(),
+        static=static_address,
+    )
+    return environment
+
+
+def sections() -> Any:
+    """The macros that draw a report's tables."""
+    return report_templates().get_template("sections.html").module
+
+
+def segment(name: str) -> str:
+    return quote(name, safe="")
+
+
+def with_query(path: str, **query: object) -> str:
+    given = {key: value for key, value in query.items() if value is not None}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+def bot_address(label: str, version: int | None = None, mode: Mode | None = None) -> str:
+    return with_query(f"/bots/{segment(label)}", version=version, mode=mode)
+
+
+def bot_link(mode: Mode) -> Callable[[Standing], str]:
+    return lambda row: bot_address(row.bot, row.version, mode)
+
+
+def game_address(id: str) -> str:
+    tournament, _, number = id.rpartition("/")
+    return f"/games/{segment(tournament)}/{number}"
+
+
+@pass_context
+def _exact_moment(context: Context, moment: datetime) -> str:
+    return time_text(moment, context["settings"].time_zone)
+
+
+@pass_context
+def _moment(context: Context, moment: datetime) -> str:
+    return _exact_moment(context, moment.replace(second=0))
+
+
+def _mode_name(mode: Mode) -> str:
+    return "Teams of two" if mode is Mode.TEAMS else f"{mode.seats} players"
+
+
+def _prose(message: str) -> Markup:
+    """The arena's messages put names and commands in backticks."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(shown_lines(message)))))

@@ -1,0 +1,143 @@
+"""One request for a page: who makes it, whether a form is truly theirs, and the answer."""
+
+import hmac
+import secrets
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from fastapi import Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse, RedirectResponse
+from starlette.datastructures import FormData
+
+from arena.contest.refusals import ForbiddenError, NotSignedInError
+from arena.contest.settings import Settings
+from arena.service.pages.overview import Lookout, Overview
+from arena.service.pages.templating import templates
+from arena.service.visitors import SESSION_COOKIE
+from arena.store import Store
+from arena.store.accounts import account_with_token
+from arena.store.contest_tables import Account
+
+POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+FORM_COOKIE = "arena_form"
+"""Ties a form to a browser that has no session yet."""
+SESSION_SECONDS = 30 * 24 * 3600
+LARGEST_NUMBER = 2**31 - 1
+Number = Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)]
+
+
+@dataclass
+class Visit:
+    request: Request
+    store: Store
+    overview: Overview
+    visitor: Account | None = None
+    _new_cookies: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> Settings:
+        return self.overview.settings
+
+    @property
+    def account(self) -> Account:
+        if not self.visitor:
+            raise NotSignedInError("Sign in to see this page.")
+        return self.visitor
+
+    @property
+    def origin(self) -> str:
+        return (self.settings.url or str(self.request.base_url)).rstrip("/")
+
+    def page(
+        self, template: str, status: int = 200, /, *, live: bool = False, **values: Any
+    ) -> Response:
+        """A `live` page is public and asked for again and again, so a browser may keep a copy."""
+        common: dict[str, Any] = {
+            "settings": self.settings,
+            "visitor": self.visitor,
+            "live": live,
+            "problem": None,
+        }
+        common |= {"path": self.request.scope["path"], "form_token": self._form_token}
+        body = templates().get_template(template).render(common | values).encode(errors="replace")
+        headers = {"Content-Security-Policy": POLICY, "Cache-Control": "no-store"}
+        if live:
+            tag = f'"{zlib.crc32(body):x}-{len(body):x}"'
+            headers |= {"ETag": tag, "Cache-Control": "private, no-cache"}
+            if tag in self.request.headers.get("if-none-match", ""):
+                return Response(status_code=304, headers=headers)
+        return self._with_cookies(HTMLResponse(body, status, headers))
+
+    def redirect(self, address: str) -> Response:
+        return self._with_cookies(RedirectResponse(address, 303))
+
+    def begin_session(self, account: Account, token: str) -> None:
+        self.visitor, self._new_cookies[SESSION_COOKIE] = account, token
+
+    def end_session(self) -> None:
+        self.visitor, self._new_cookies[SESSION_COOKIE] = None, ""
+
+    async def read_form(self, files: int = 0) -> FormData:
+        """Only if it comes from a page that was made for this browser."""
+        if self.request.headers.get("sec-fetch-site", "none") in ("same-origin", "none"):
+            form = await self.request.form(max_files=files, max_fields=10)
+            sent = str(form.get("form_token", "")).encode(errors="replace")
+            if hmac.compare_digest(sent, self._form_token().encode()):
+                return form
+            await form.close()
+        raise ForbiddenError(
+            "This form is out of date, or came from another site, so nothing was done. "
+            "Go back, reload the page and try again. Cookies must be allowed."
+        )
+
+    def _form_token(self) -> str:
+        cookies = self.request.cookies | self._new_cookies
+        secret = cookies.get(SESSION_COOKIE if self.visitor else FORM_COOKIE)
+        if not secret:
+            secret = self._new_cookies[FORM_COOKIE] = secrets.token_hex(20)
+        return hmac.new(secret.encode(errors="replace"), b"form", "sha256").hexdigest()
+
+    def _with_cookies(self, response: Response) -> Response:
+        for name, value in self._new_cookies.items():
+            response.set_cookie(
+                name,
+                value,
+                max_age=SESSION_SECONDS if value else 0,
+                httponly=True,
+                samesite="lax",
+                secure=self.request.scope["scheme"] == "https",
+            )
+        return response
+
+
+async def begin_visit(request: Request) -> Visit:
+    """A stranger's costs no query and no thread."""
+    store: Store = request.app.state.store
+    lookout: Lookout = request.app.state.lookout
+    if lookout.is_due:
+        await run_in_threadpool(lookout.refresh)
+    token = request.cookies.get(SESSION_COOKIE)
+    visitor = await run_in_threadpool(account_with_token, store, token) if token else None
+    return Visit(request, store, lookout.overview, visitor)
+
+
+TheVisit = Annotated[Visit, Depends(begin_visit)]
+
+
+def _form_reader(*, signed_in: bool) -> Callable[..., Any]:
+    async def read(visit: TheVisit) -> dict[str, str]:
+        if signed_in and not visit.visitor:
+            raise NotSignedInError("You are no longer signed in, so nothing was done.")
+        return {name: str(value) for name, value in (await visit.read_form()).items()}
+
+    return read
+
+
+StrangersForm = Annotated[dict[str, str], Depends(_form_reader(signed_in=False))]
+EntrantsForm = Annotated[dict[str, str], Depends(_form_reader(signed_in=True))]
