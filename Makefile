@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 GENERATED ?= .
 
-.PHONY: demo install test test-all lint proto
+.PHONY: demo install test test-all bench lint proto
 
 demo: install
 	@home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
@@ -17,12 +17,15 @@ test: .venv/installed-dev
 test-all: .venv/installed-dev
 	$(BIN)/pytest
 
+bench: install
+	$(BIN)/python benchmarks/speed.py
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/buf lint proto
+	$(BIN)/buf bench lint proto
 	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(MAKE) -s proto GENERATED="$$fresh" && \
 	diff -r -x __init__.py -x __pycache__ referee/v1 "$$fresh/referee/v1" || \
 	{ echo "referee/v1 is out of date: run 'make proto'"; exit 1; }

@@ -17,11 +17,10 @@ from arena.ratings.sequential import (
     seating_cycle,
 )
 from arena.scheduler import Scheduler
+from arena.venues import Venue, local_sandbox, referees_at
 from referee.limits import Limits
-from referee.processes import Referees, usable_cores
 from referee.records import Conditions, Fault, GameOrder, GameRecord
 from referee.rules import Mode
-from referee.sandboxes.interface import Sandbox
 from referee.withdrawals import Withdrawals
 
 NEW, OLD = 0, 1
@@ -60,14 +59,14 @@ class Comparison:
         bots: Sequence[Candidate],
         home: Home,
         limits: Limits,
-        sandbox: Sandbox,
+        venue: Venue,
         jobs: int | None = None,
         on_progress: Callable[[], None] = lambda: None,
     ) -> None:
-        contestants = {role: prepare_contestant(bots[role], home, sandbox) for role in (NEW, OLD)}
-        conditions = Conditions(self.mode, self.seed, contestants, limits, sandbox)
+        contestants = {role: prepare_contestant(bots[role], home, venue) for role in (NEW, OLD)}
+        conditions = Conditions(self.mode, self.seed, contestants, limits, local_sandbox(venue))
         started = monotonic()
-        with Referees(jobs or usable_cores()) as referees:
+        with referees_at(venue, jobs) as referees:
             for records in Scheduler(conditions, referees).play(self.orders()):
                 for record in records:
                     self.note(record)

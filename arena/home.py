@@ -35,9 +35,18 @@ class Home:
         return self._folder("uploads")
 
     @property
+    def login(self) -> Path:
+        """Exists while the commands talk to a contest's server."""
+        return self.root / "login.json"
+
+    @property
     def cache(self) -> Path:
         """What can be made again."""
         return self._folder("cache")
+
+    @property
+    def cluster_key(self) -> Path:
+        return self._folder() / "cluster.pem"
 
     @property
     def locks(self) -> Path:

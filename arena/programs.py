@@ -20,6 +20,7 @@ from arena.candidates import Candidate
 from arena.errors import InputError
 from arena.home import Home
 from arena.text import shown
+from arena.venues import Venue, local_sandbox
 from referee.records import Contestant
 from referee.sandboxes.interface import PYTHON, BuildError, Program, Sandbox
 
@@ -57,10 +58,13 @@ def program_for(bundle: Bundle, home: Home) -> Program:
 
 
 def prepare_contestant(
-    bot: Candidate, home: Home, sandbox: Sandbox, allowed: AllowedPackages = _ANY_PACKAGES
+    bot: Candidate, home: Home, venue: Venue, allowed: AllowedPackages = _ANY_PACKAGES
 ) -> Contestant:
     """Fetch the bot's packages and build it, unless that has been done. SLOW_STEPS is told."""
     program = program_for(bot.bundle, home)
+    params_json = json.dumps(bot.bundle.manifest.with_overrides(bot.overrides))
+    if not (sandbox := local_sandbox(venue)):
+        return Contestant(program, params_json)
     try:
         if sandbox.name == "docker" and program.spare_dockerfile:
             program = replace(program, command=(), dockerfile=program.spare_dockerfile)
@@ -71,7 +75,7 @@ def prepare_contestant(
         sandbox.prepare(program)
     except BuildError as error:
         raise InputError(f"`{bot.name}` could not be built: {error}") from None
-    return Contestant(program, json.dumps(bot.bundle.manifest.with_overrides(bot.overrides)))
+    return Contestant(program, params_json)
 
 
 def _made_ready(

@@ -23,8 +23,9 @@ from arena.home import Home
 from arena.names import tidy_name, unused_name
 from arena.programs import prepare_contestant, program_for
 from arena.text import from_disk, shown
+from arena.venues import Venue
 from referee.sandboxes.choice import choose_sandbox
-from referee.sandboxes.interface import Sandbox, SandboxError
+from referee.sandboxes.interface import SandboxError
 
 _MOODLE_SUFFIX = re.compile(r"_\d+_assignsubmission_\w*$")
 
@@ -78,10 +79,10 @@ class Roster:
             except SandboxError as error:
                 self._leave_out(path, error)
 
-    def build_submissions(self, sandbox: Sandbox) -> None:
+    def build_submissions(self, venue: Venue) -> None:
         for path, bot in list(self._submitted.items()):
             try:
-                prepare_contestant(bot, self._home, sandbox)
+                prepare_contestant(bot, self._home, venue)
             except InputError as error:
                 self._leave_out(path, error)
 

@@ -11,7 +11,7 @@ from math import ceil
 from time import monotonic
 
 from arena.errors import ArenaError
-from referee.processes import Referees
+from arena.venues import RefereePool
 from referee.records import BOTS_PER_BATCH, Batch, Conditions, GameOrder, GameRecord, Report
 from referee.withdrawals import Withdrawals
 
@@ -25,7 +25,7 @@ SHORTEST_BATCH_SECONDS = 1.0
 
 class Scheduler:
     def __init__(
-        self, conditions: Conditions, referees: Referees, withdrawals: Withdrawals | None = None
+        self, conditions: Conditions, referees: RefereePool, withdrawals: Withdrawals | None = None
     ) -> None:
         self.withdrawals = withdrawals or Withdrawals()
         self._conditions = conditions

@@ -24,11 +24,10 @@ from arena.store.outcomes import tournament_outcomes
 from arena.store.recording import Recorder
 from arena.store.tables import Tournament
 from arena.store.tournaments import add_tournament, check_name_is_free, find_tournament
+from arena.venues import Venue, local_sandbox, referees_at
 from referee.limits import Limits
-from referee.processes import Referees, usable_cores
 from referee.records import Conditions, GameOrder, GameRecord
 from referee.rules import Mode
-from referee.sandboxes.interface import Sandbox
 from referee.seeds import new_secret
 from referee.withdrawals import Withdrawals
 
@@ -46,13 +45,13 @@ def create_tournament(
     store: Store,
     plan: Plan,
     candidates: Sequence[Candidate],
-    sandbox: Sandbox,
+    venue: Venue,
     left_out: Sequence[dict[str, str]] = (),
 ) -> Tournament:
     """Submit the bots and pin their versions."""
     schedule = check_plan(store, plan, candidates)
     for bot in candidates:
-        prepare_contestant(bot, store.home, sandbox)
+        prepare_contestant(bot, store.home, venue)
     for bot in candidates:
         bot.bundle.keep()
     tournament = Tournament(
@@ -61,7 +60,7 @@ def create_tournament(
         schedule=plan.schedule_settings,
         secret=secret_from(plan.seed),
         limits=asdict(plan.limits),
-        sandbox=sandbox.name,
+        sandbox=venue.name,
         rated=plan.rated,
         left_out=list(left_out),
         planned=schedule.total,
@@ -87,7 +86,7 @@ def secret_from(seed: str | None) -> str:
 def play_tournament(
     store: Store,
     name: str,
-    sandbox: Sandbox,
+    venue: Venue,
     jobs: int | None = None,
     on_progress: Callable[[Sequence[GameRecord], set[int]], None] = lambda *_: None,
 ) -> None:
@@ -99,9 +98,9 @@ def play_tournament(
         tournament = find_tournament(store, name)
         if tournament.finished_at:
             return
-        recorder = Recorder(store, tournament, sandbox.name)
-        conditions = _conditions(store, tournament, sandbox)
-        with Referees(jobs or usable_cores()) as referees:
+        recorder = Recorder(store, tournament, venue.name)
+        conditions = _conditions(store, tournament, venue)
+        with referees_at(venue, jobs) as referees:
             scheduler = Scheduler(conditions, referees, _withdrawals_so_far(store, tournament))
             withdrawn, clock = scheduler.withdrawals.withdrawn, monotonic()
             for records in scheduler.play(_orders_left(tournament, list(conditions.contestants))):
@@ -126,13 +125,15 @@ def state_of(store: Store, tournament: Tournament) -> str:
         return "running"
 
 
-def _conditions(store: Store, tournament: Tournament, sandbox: Sandbox) -> Conditions:
+def _conditions(store: Store, tournament: Tournament, venue: Venue) -> Conditions:
     contestants = {
-        entrant: prepare_contestant(bot, store.home, sandbox)
+        entrant: prepare_contestant(bot, store.home, venue)
         for entrant, bot in entered_in(store, tournament).items()
     }
     limits = Limits(**tournament.limits)
-    return Conditions(Mode(tournament.mode), tournament.secret, contestants, limits, sandbox)
+    return Conditions(
+        Mode(tournament.mode), tournament.secret, contestants, limits, local_sandbox(venue)
+    )
 
 
 def _withdrawals_so_far(store: Store, tournament: Tournament) -> Withdrawals:

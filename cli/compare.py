@@ -28,6 +28,7 @@ def compare(
     ] = False,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
+    cluster: options.ClusterAddress = None,
     sandbox: options.SandboxOption = SandboxName.AUTO,
     move_time: options.MoveTime = DEFAULTS.move_seconds,
     start_time: options.StartTime = DEFAULTS.start_seconds,
@@ -43,7 +44,7 @@ def compare(
     from arena.ratings.sequential import SequentialTest
     from arena.store import Store
     from arena.tournaments import secret_from
-    from cli.confinement import sandbox_for
+    from cli.confinement import venue_for
     from cli.terminal import print_json
     from cli.verdicts import print_verdict, watching
 
@@ -51,7 +52,7 @@ def compare(
     limits = Limits(move_time, start_time, memory, batch=batch)
     with Store() as store, read_candidates([new, old], store) as bots:
         comparison = Comparison(labels_apart(bots, [new, old]), mode, test, secret_from(seed))
-        chosen = sandbox_for(sandbox, bots, store.home)
+        chosen = venue_for(sandbox, cluster, bots, store.home)
         with watching(comparison) as on_progress:
             comparison.play(bots, store.home, limits, chosen, jobs, on_progress)
     if as_json:

@@ -9,9 +9,25 @@ from arena.candidates import Candidate
 from arena.errors import InputError
 from arena.home import Home
 from arena.programs import program_for
-from cli.terminal import harmless, notice
+from arena.venues import Venue
+from cli.terminal import counted, harmless, notice
 from referee.sandboxes.choice import choose_sandbox
 from referee.sandboxes.interface import Sandbox
+
+
+def venue_for(
+    wanted: str, cluster: str | None, candidates: Sequence[Candidate], home: Home
+) -> Venue:
+    if cluster is None:
+        return sandbox_for(wanted, candidates, home)
+
+    from arena.cluster.referees import reach_cluster
+
+    def tell(count: int) -> None:
+        waiting = f"Waiting for a worker of this release that offers --sandbox {wanted}."
+        notice(f"The cluster has {counted(count, 'referee')}." if count else waiting, "dim")
+
+    return reach_cluster(cluster, str(wanted), home, tell)
 
 
 def sandbox_for(wanted: str, candidates: Sequence[Candidate], home: Home) -> Sandbox:

@@ -18,9 +18,9 @@ from arena.store import Store
 from arena.store.tables import Tournament
 from arena.tournament_files import TournamentFile, is_tournament_file
 from arena.tournaments import check_plan, create_tournament
-from cli.confinement import sandbox_for
+from arena.venues import Venue
+from cli.confinement import venue_for
 from cli.terminal import notice
-from referee.sandboxes.interface import Sandbox
 
 
 def enter(
@@ -29,7 +29,8 @@ def enter(
     submissions: Sequence[Path],
     settings: Mapping[str, Any],
     wanted_sandbox: str,
-) -> tuple[Tournament, Sandbox]:
+    cluster: str | None,
+) -> tuple[Tournament, Venue]:
     """`settings` are the options that were typed, and override a file among the arguments."""
     files = [argument for argument in arguments if is_tournament_file(argument)]
     if len(files) > 1:
@@ -51,12 +52,13 @@ def enter(
         roster = Roster(named, store.home, copies, partial(notice, style="yellow"))
         for folder in folders.values():
             roster.add_submissions(folder)
-        roster.fit_one_sandbox(wanted_sandbox)
+        if cluster is None:
+            roster.fit_one_sandbox(wanted_sandbox)
         if (schedule := check_plan(store, plan, roster.candidates)).is_unwieldy:
             notice(f"This round-robin has {schedule.tables:,} tables. {USE_A_SAMPLE}", "yellow")
-        sandbox = sandbox_for(wanted_sandbox, roster.candidates, store.home)
-        roster.build_submissions(sandbox)
-        return create_tournament(store, plan, roster.candidates, sandbox, roster.left_out), sandbox
+        venue = venue_for(wanted_sandbox, cluster, roster.candidates, store.home)
+        roster.build_submissions(venue)
+        return create_tournament(store, plan, roster.candidates, venue, roster.left_out), venue
 
 
 def _read(reader: CandidateReader, bot: str) -> Candidate:

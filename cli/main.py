@@ -14,11 +14,13 @@ from arena.errors import ArenaError, InputError
 from cli import (
     backups,
     bot,
+    cluster,
     compare,
     debugging,
     doctor,
     games,
     leaderboard,
+    login,
     new_bot,
     play,
     rate,
@@ -59,6 +61,7 @@ bots.command("check")(bot.check)
 bots.command("debug")(debugging.debug)
 bots.command("logs")(debugging.logs)
 bots.command("submit")(bot.submit)
+bots.command("submissions")(login.submissions)
 bots.command("list")(bot.list_all)
 bots.command("retire")(bot.retire)
 
@@ -70,6 +73,10 @@ played.command("export")(games.export)
 app.add_typer(rulebook := _group("Check a port of the rules."), name="rules")
 rulebook.command("trace")(rules.trace)
 
+app.add_typer(machines := _group("Play on many machines."), name="cluster")
+machines.command("key")(cluster.key)
+machines.command("start")(cluster.start)
+
 app.command("compare")(compare.compare)
 app.command("leaderboard")(leaderboard.show)
 app.command("report")(report.show)
@@ -78,6 +85,9 @@ app.command("play")(play.play)
 app.command("backup")(backups.backup)
 app.command("restore")(backups.restore)
 app.command("serve")(serve.serve)
+app.command("worker")(cluster.worker)
+app.command("login")(login.login)
+app.command("logout")(login.logout)
 app.command("doctor")(doctor.doctor)
 
 

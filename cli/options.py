@@ -36,6 +36,10 @@ Jobs = Annotated[
 SandboxOption = Annotated[
     SandboxName, typer.Option("--sandbox", help="What confines the bots; see `arena doctor`.")
 ]
+ClusterAddress = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="Play on the machines of `arena cluster`."),
+]
 MoveTime = Annotated[
     float,
     typer.Option(min=0.001, max=3600, metavar="SECONDS", help="For a move."),

@@ -8,21 +8,19 @@ from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of, withdrawn_from
 from arena.summaries import Summary
 from arena.tournaments import play_tournament
+from arena.venues import Venue
 from cli.debugging import debug_command
 from cli.progress import games_progress
 from cli.standings import print_standings
 from cli.terminal import command_line, counted, indented, notice, say
 from referee.records import GameRecord
-from referee.sandboxes.interface import Sandbox
 from referee.withdrawals import RULE
 
 
-def play_to_the_end(
-    store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | None
-) -> None:
+def play_to_the_end(store: Store, tournament: Tournament, venue: Venue, jobs: int | None) -> None:
     go_on = f"To go on: {command_line('tournament', 'resume', tournament.name)}"
     try:
-        _play(store, tournament, sandbox, jobs)
+        _play(store, tournament, venue, jobs)
     except KeyboardInterrupt:
         notice(f"Interrupted. {go_on}")
         raise
@@ -31,7 +29,7 @@ def play_to_the_end(
         raise
 
 
-def _play(store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | None) -> None:
+def _play(store: Store, tournament: Tournament, venue: Venue, jobs: int | None) -> None:
     entrants = {bot.id: bot for bot in entrants_of(store, tournament)}
     bots = {id: bot.label for id, bot in entrants.items()}
     left = counted(tournament.planned - tournament.reached, "game")
@@ -54,7 +52,7 @@ def _play(store: Store, tournament: Tournament, sandbox: Sandbox, jobs: int | No
             notice(f"{bots[bot]} is withdrawn, for {RULE}.", "yellow")
 
     with games_progress(tournament.reached, tournament.planned) as advance:
-        play_tournament(store, tournament.name, sandbox, jobs, on_progress)
+        play_tournament(store, tournament.name, venue, jobs, on_progress)
 
 
 def print_summary(summary: Summary) -> None:

@@ -44,6 +44,7 @@ def run(
     ] = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
+    cluster: options.ClusterAddress = None,
     sandbox: options.SandboxOption = SandboxName.AUTO,
     move_time: options.MoveTime = DEFAULTS.move_seconds,
     start_time: options.StartTime = DEFAULTS.start_seconds,
@@ -74,7 +75,7 @@ def run(
     }
     typed = {key: value for key, value in settings.items() if _was_typed(context, key)}
     with Store() as store:
-        tournament, chosen = enter(store, bots or (), submissions or (), typed, sandbox)
+        tournament, chosen = enter(store, bots or (), submissions or (), typed, sandbox, cluster)
         play_to_the_end(store, tournament, chosen, jobs)
     show(tournament.name, as_json)
 
@@ -87,6 +88,7 @@ def _was_typed(context: typer.Context, option: str) -> bool:
 def resume(
     name: Name,
     jobs: options.Jobs = None,
+    cluster: options.ClusterAddress = None,
     sandbox: Annotated[
         SandboxName | None, typer.Option(help="By default the one that it was played in.")
     ] = None,
@@ -96,7 +98,7 @@ def resume(
     from arena.candidates import entered_in
     from arena.store import Store
     from arena.store.tournaments import find_tournament
-    from cli.confinement import sandbox_for
+    from cli.confinement import venue_for
     from cli.playing import play_to_the_end
 
     with Store() as store:
@@ -105,7 +107,7 @@ def resume(
             raise InputError(f"`{tournament.name}` is a ladder. To play it on, run `arena serve`.")
         if not tournament.finished_at:
             candidates = list(entered_in(store, tournament).values())
-            chosen = sandbox_for(sandbox or tournament.sandbox, candidates, store.home)
+            chosen = venue_for(sandbox or tournament.sandbox, cluster, candidates, store.home)
             play_to_the_end(store, tournament, chosen, jobs)
     show(name, as_json)
 

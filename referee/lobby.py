@@ -27,6 +27,7 @@ class Lobby:
     def gather(self, conditions: Conditions, bots: Iterable[int]) -> dict[int, Player]:
         """Have these bots running, in place of those that have been idle for longest."""
         limits, sandbox = conditions.limits, conditions.sandbox
+        assert sandbox
         players = {}
         for bot in bots:
             contestant = conditions.contestants[bot]

@@ -34,7 +34,8 @@ class Conditions:
     secret: str
     contestants: Mapping[int, Contestant]
     limits: Limits
-    sandbox: Sandbox
+    sandbox: Sandbox | None
+    """None until the games have reached the machine that plays them."""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Arena:
         self.environment = os.environ | {"ARENA_HOME": str(self.home), "NO_COLOR": "1"}
         self.environment["ARENA_DB"] = database_url or ""
         self.database_url = database_url
+        self.launcher = []
         self._started = []
 
     def __enter__(self):
@@ -40,7 +41,7 @@ class Arena:
 
     def start(self, *arguments):
         process = subprocess.Popen(
-            [COMMAND, *map(str, arguments)],
+            [*self.launcher, COMMAND, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment,
             stdin=subprocess.PIPE,

@@ -1,0 +1,13 @@
+"""Referees on other machines, through Dask. A batch goes out as one task, and its records return.
+
+Workers share no disk and no database with the command: bundles travel by their content's hash.
+"""
+
+from importlib.util import find_spec
+
+from arena.errors import ArenaError
+
+if not find_spec("distributed"):
+    raise ArenaError(
+        "A cluster needs an extra: install collect-arena with [cluster] after its path."
+    )

@@ -1,0 +1,61 @@
+"""What travels between a command and a worker. Nothing in it names a path."""
+
+import io
+import pickle
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from distributed import get_worker
+
+from referee.limits import Limits
+from referee.records import GameOrder
+from referee.rules import Mode
+
+WORKSHOP = "collect-arena"
+"""The name under which a worker's `Workshop` is plugged into Dask."""
+
+
+class Entrant(NamedTuple):
+    digest: str
+    params_json: str
+
+
+@dataclass(frozen=True)
+class Job:
+    mode: Mode
+    secret: str
+    limits: Limits
+    sandbox: str
+    entrants: Mapping[int, Entrant]
+    orders: Sequence[GameOrder]
+    archives: Mapping[str, bytes] = field(default_factory=dict)
+    """By digest, the bundles that a worker has asked for."""
+
+
+class Missing(NamedTuple):
+    """A worker's answer when it lacks some of a job's bundles."""
+
+    worker: str
+    digests: list[str]
+
+
+def do_job(job: bytes) -> bytes:
+    """The task that Dask runs: a pickled `Job` in, a pickled `Report` or `Missing` out."""
+    worker: Any = get_worker()
+    return pickle.dumps(worker.plugins[WORKSHOP].do(pickle.loads(job), worker.address))
+
+
+def resource(sandbox: str) -> str:
+    """Dask gives a job only to a worker that offers this: the same release, with that sandbox."""
+    return f"collect-arena {version('collect-arena')} {sandbox}"
+
+
+def archive_of(folder: Path) -> bytes:
+    with zipfile.ZipFile(content := io.BytesIO(), "w", strict_timestamps=False) as archive:
+        for file in filter(Path.is_file, folder.rglob("*")):
+            archive.write(file, file.relative_to(folder))
+    return content.getvalue()

@@ -1,0 +1,74 @@
+"""Runs a cluster's scheduler, or one of its workers, until it is stopped."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+import dask.config
+from distributed import Scheduler, Worker
+
+from arena.cluster.connection import CONNECT_SECONDS, STATUS_ADDRESS, Address, configure_dask
+from arena.cluster.jobs import WORKSHOP, resource
+from arena.cluster.workshop import Workshop
+from arena.errors import ArenaError
+from arena.home import Home
+
+SILENCE_SECONDS = 15
+"""A worker that has been silent for this long is given up, and gives up its scheduler."""
+
+
+def run_scheduler(address: Address, home: Home, on_ready: Callable[[str], None]) -> None:
+    async def serve() -> None:
+        scheduler: Any = Scheduler(
+            host=address.host,
+            port=address.port,
+            protocol=address.scheme,
+            security=address.security(home),
+            dashboard=False,
+            dashboard_address=STATUS_ADDRESS,
+            worker_ttl=SILENCE_SECONDS,
+        )
+        await _started(scheduler, f"Cannot listen at {address}")
+        on_ready(scheduler.address)
+        await scheduler.finished()
+
+    configure_dask()
+    asyncio.run(serve())
+
+
+def run_worker(
+    address: Address, home: Home, workshop: Workshop, jobs: int, on_ready: Callable[[], None]
+) -> None:
+    """Always ends in an error or an interrupt. The referees end with this process."""
+
+    async def work() -> None:
+        worker: Any = Worker(
+            str(address),
+            nthreads=jobs,
+            resources={resource(name): jobs for name in workshop.sandboxes},
+            security=address.security(home),
+            local_directory=str(home.cache),
+            memory_limit=0,
+            dashboard=False,
+            dashboard_address=STATUS_ADDRESS,
+            death_timeout=3 * CONNECT_SECONDS,
+        )
+        worker.plugins[WORKSHOP] = workshop
+        await _started(worker, f"The cluster at {address} cannot be reached, or has another key")
+        on_ready()
+        while worker.status.name not in ("closing", "closed", "failed"):
+            await asyncio.to_thread(workshop.dismiss_idle_referees)
+            await asyncio.sleep(0.5)
+        raise ArenaError(f"The cluster at {address} has gone away.")
+
+    configure_dask()
+    dask.config.set({"distributed.comm.timeouts.tcp": SILENCE_SECONDS})
+    # Not asyncio.run, which would wait for the games under way before it let us go.
+    asyncio.new_event_loop().run_until_complete(work())
+
+
+async def _started(member: Any, failure: str) -> None:
+    try:
+        await member
+    except (OSError, RuntimeError) as error:
+        raise ArenaError(f"{failure}: {error.__cause__ or error}") from None

@@ -1,0 +1,141 @@
+"""A command's end of a cluster."""
+
+import pickle
+import queue
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from time import monotonic
+from typing import Any
+
+from distributed import Client
+
+from arena.cluster.connection import CONNECT_SECONDS, Address, configure_dask
+from arena.cluster.jobs import Entrant, Job, Missing, archive_of, do_job, resource
+from arena.errors import ArenaError
+from arena.home import Home
+from arena.venues import Elsewhere
+from referee.records import Batch, Report
+
+_RECOUNT_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Cluster(Elsewhere):
+    address: Address
+    home: Home
+    on_count: Callable[[int], None]
+    """Told how many referees the workers have, at first and when that changes."""
+
+    def referees(self) -> "ClusterReferees":
+        return ClusterReferees(self)
+
+
+def reach_cluster(
+    address: str, sandbox: str, home: Home, on_count: Callable[[int], None]
+) -> Cluster:
+    """Tries the connection, so that a wrong address is found before anything is stored."""
+    cluster = Cluster(sandbox, Address.parse(address), home, on_count)
+    with cluster.referees():
+        return cluster
+
+
+class ClusterReferees:
+    def __init__(self, cluster: Cluster) -> None:
+        configure_dask()
+        self._cluster = cluster
+        self._resource = resource(cluster.name)
+        security = cluster.address.security(cluster.home)
+        try:
+            self._client: Any = Client(
+                str(cluster.address),
+                security=security,
+                timeout=CONNECT_SECONDS,
+                set_as_default=False,
+            )
+        except OSError as error:
+            raise ArenaError(
+                f"The cluster at {cluster.address} cannot be reached, or has another key: "
+                f"{error.__cause__ or error}"
+            ) from None
+        self._reports: queue.SimpleQueue[tuple[Batch, Report]] = queue.SimpleQueue()
+        self._working = 0
+        self._count = -1
+        self._counted_at = -_RECOUNT_SECONDS
+
+    def __enter__(self) -> "ClusterReferees":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):
+            self._client.close(timeout=1)
+
+    @property
+    def jobs(self) -> int:
+        """With no worker, one batch still goes out, to wait for the first."""
+        self._recount()
+        return max(self._count, 1)
+
+    @property
+    def idle(self) -> int:
+        return max(self.jobs - self._working, 0)
+
+    def assign(self, batch: Batch) -> None:
+        self._working += 1
+        threading.Thread(target=self._see_through, args=(batch,), daemon=True).start()
+
+    def next_report(self) -> tuple[Batch, Report]:
+        while True:
+            with suppress(queue.Empty):
+                report = self._reports.get(timeout=0.25)
+                self._working -= 1
+                return report
+            self._recount()
+
+    def _recount(self) -> None:
+        if monotonic() - self._counted_at < _RECOUNT_SECONDS:
+            return
+        if self._client.status != "running":
+            raise ArenaError(f"The cluster at {self._cluster.address} has gone away.")
+        workers = self._client.scheduler_info(n_workers=-1).get("workers", {}).values()
+        count = int(sum(worker["resources"].get(self._resource, 0) for worker in workers))
+        if count != self._count:
+            self._cluster.on_count(count)
+        self._count, self._counted_at = count, monotonic()
+
+    def _see_through(self, batch: Batch) -> None:
+        """If a worker dies, Dask gives its job to another, which may lack other bundles."""
+        conditions = batch.conditions
+        entrants = {
+            bot: Entrant(contestant.program.digest, contestant.params_json)
+            for bot, contestant in conditions.contestants.items()
+        }
+        folders = {
+            each.program.digest: each.program.folder for each in conditions.contestants.values()
+        }
+        job = Job(
+            conditions.mode,
+            conditions.secret,
+            conditions.limits,
+            self._cluster.name,
+            entrants,
+            batch.orders,
+        )
+        try:
+            outcome = self._run(job)
+            while isinstance(outcome, Missing):
+                archives = {digest: archive_of(folders[digest]) for digest in outcome.digests}
+                job = replace(job, archives={**job.archives, **archives})
+                outcome = self._run(job, workers=[outcome.worker], allow_other_workers=True)
+        except Exception as error:
+            outcome = Report([], done=True, failure=f"{type(error).__name__}: {error}")
+        self._reports.put((batch, outcome))
+
+    def _run(self, job: Job, **placement: Any) -> Report | Missing:
+        # Pickled here, because Dask would search through every order for its own objects.
+        future = self._client.submit(
+            do_job, pickle.dumps(job), pure=False, resources={self._resource: 1}, **placement
+        )
+        outcome: Report | Missing = pickle.loads(future.result())
+        return outcome

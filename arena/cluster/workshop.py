@@ -1,0 +1,103 @@
+"""A worker's end of a cluster: its sandboxes, its cache of bundles, and its referees."""
+
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from time import monotonic
+
+from distributed import WorkerPlugin
+
+from arena.bundles import open_bundle, read_bundle
+from arena.candidates import Candidate
+from arena.cluster.jobs import WORKSHOP, Job, Missing
+from arena.errors import ArenaError
+from arena.home import Home
+from arena.programs import prepare_contestant
+from referee.processes import Referees
+from referee.records import Batch, Conditions, GameRecord, Report
+from referee.sandboxes.choice import NAMES, choose_sandbox
+from referee.sandboxes.interface import Sandbox, SandboxError
+
+IDLE_SECONDS = 5.0
+"""A referee keeps its bots running for this long, in case another batch comes."""
+
+
+class Workshop(WorkerPlugin):
+    name = WORKSHOP
+
+    def __init__(self, home: Home, wanted: Sequence[str]) -> None:
+        """Offers the sandboxes that are `wanted`; by default every confining one that works."""
+        self._home = home
+        self.sandboxes: dict[str, Sandbox] = {}
+        for name in NAMES:
+            if name in wanted:
+                self.sandboxes[name] = choose_sandbox(name, [], [home.root])
+            elif name != "none" and not wanted:
+                with suppress(SandboxError):
+                    self.sandboxes[name] = choose_sandbox(name, [], [home.root])
+        if fit := [each for each in self.sandboxes.values() if each.barriers.fit_for_strangers]:
+            self.sandboxes["auto"] = fit[0]
+        if not self.sandboxes:
+            raise ArenaError("No sandbox works here. `arena doctor` says how to get one.")
+        self._resting: list[tuple[float, Referees]] = []
+        self._lock = threading.Lock()
+
+    def do(self, job: Job, worker: str) -> Report | Missing:
+        for digest, archive in job.archives.items():
+            self._keep(digest, archive)
+        digests = {entrant.digest for entrant in job.entrants.values()}
+        if missing := [digest for digest in digests if not (self._home.bundles / digest).is_dir()]:
+            return Missing(worker, missing)
+        batch = Batch(self._conditions(job), job.orders)
+        records: list[GameRecord] = []
+        with self._referee() as referee:
+            referee.assign(batch)
+            while True:
+                _, report = referee.next_report()
+                records += report.records
+                if report.done:
+                    return report._replace(records=records)
+
+    def dismiss_idle_referees(self) -> None:
+        with ExitStack() as dismissed, self._lock:
+            while self._resting and monotonic() - self._resting[0][0] > IDLE_SECONDS:
+                dismissed.push(self._resting.pop(0)[1])
+
+    def _keep(self, digest: str, archive: bytes) -> None:
+        with tempfile.TemporaryDirectory(dir=self._home.cache) as folder:
+            (file := Path(folder) / "bot.zip").write_bytes(archive)
+            with read_bundle(file, self._home.bundles) as bundle:
+                if bundle.digest != digest:
+                    raise ArenaError(f"The bundle {digest[:12]} arrived with other content.")
+                bundle.keep()
+
+    def _conditions(self, job: Job) -> Conditions:
+        bundles = {
+            bot: open_bundle(entrant.digest, self._home.bundles)
+            for bot, entrant in job.entrants.items()
+        }
+        name = job.sandbox
+        if name == "auto" and any(bundle.manifest.dockerfile for bundle in bundles.values()):
+            name = "docker"
+        sandbox = self.sandboxes[name]
+        contestants = {
+            bot: replace(
+                prepare_contestant(Candidate(bundle.name, bundle), self._home, sandbox),
+                params_json=job.entrants[bot].params_json,
+            )
+            for bot, bundle in bundles.items()
+        }
+        return Conditions(job.mode, job.secret, contestants, job.limits, sandbox)
+
+    @contextmanager
+    def _referee(self) -> Iterator[Referees]:
+        with self._lock:
+            referee = self._resting.pop()[1] if self._resting else Referees(1)
+        try:
+            yield referee
+        finally:
+            with self._lock:
+                self._resting.append((monotonic(), referee))

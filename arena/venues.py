@@ -1,0 +1,49 @@
+"""Where games are played: in a sandbox on this machine, or on other machines."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+from referee.processes import Referees, usable_cores
+from referee.records import Batch, Report
+from referee.sandboxes.interface import Sandbox
+
+
+class RefereePool(Protocol):
+    """The seam at which local processes and a cluster both plug in."""
+
+    @property
+    def jobs(self) -> int: ...
+
+    @property
+    def idle(self) -> int: ...
+
+    def assign(self, batch: Batch) -> None: ...
+
+    def next_report(self) -> tuple[Batch, Report]: ...
+
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None: ...
+
+
+@dataclass(frozen=True)
+class Elsewhere(ABC):
+    """Machines that build and confine the bots themselves."""
+
+    name: str
+    """Of the sandbox that they must use."""
+
+    @abstractmethod
+    def referees(self) -> RefereePool: ...
+
+
+Venue = Sandbox | Elsewhere
+
+
+def local_sandbox(venue: Venue) -> Sandbox | None:
+    return None if isinstance(venue, Elsewhere) else venue
+
+
+def referees_at(venue: Venue, jobs: int | None) -> RefereePool:
+    return venue.referees() if isinstance(venue, Elsewhere) else Referees(jobs or usable_cores())
