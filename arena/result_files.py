@@ -10,22 +10,24 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 
+from arena.csv_files import (
+    DELIMITERS,
+    TITLE_LINES,
+    csv_rows,
+    heading_key,
+    read_text,
+    tidy_cell,
+    unreadable_row,
+)
 from arena.errors import InputError
 from arena.ratings.results import MAX_PLAYERS
-from arena.text import composed, shown, tidied
+from arena.text import shown
 
 MAX_BYTES = 100_000_000
 MAX_GAMES = 2_000_000
 LONGEST_NAME = 200
-TITLE_LINES = 100
-"""The heading must be among this many first lines."""
 
 _COLUMNS = ("player_a", "player_b", "score_a")
-_DELIMITERS = ",;\t|"
-_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
-_INVISIBLE = re.compile(r"[\ufeff\u200b\u2060\u200e\u200f\xad]|\x1b\[[\d;]*m")
-# What keeps a cell as text in a spreadsheet: ="007", and '=name.
-_KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([-=+@\d].*)""")
 _PLAIN_SIGNS = str.maketrans("\u2013\u2212\u2044", "--/", " ")
 _SCORES = {
     1.0: re.compile(r"\+?0*1([.,]0*)?|100([.,]0*)?%|1[-:]0|w|win|won"),
@@ -47,7 +49,7 @@ class ResultFile:
 
 def read_results(stream: io.BufferedIOBase, name: str) -> ResultFile:
     results, alone = ResultFile(), []
-    for line, (a, b, score) in _records(_text(stream, name, results.warnings), name):
+    for line, (a, b, score) in _records(read_text(stream, name, MAX_BYTES, results.warnings), name):
         try:
             pair, points = (_name(a, "player_a"), _name(b, "player_b")), _score(score)
             if pair[0] == pair[1]:
@@ -71,77 +73,43 @@ def read_results(stream: io.BufferedIOBase, name: str) -> ResultFile:
     return results
 
 
-def _text(stream: io.BufferedIOBase, name: str, warnings: list[str]) -> str:
-    content = stream.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{name} is too large: the limit is {MAX_BYTES // 10**6} MB.")
-    content = tidied(content).rstrip(b"\x1a")
-    if content.startswith(_WORKBOOKS) or b"\0" in content:
-        raise InputError(f"{name} is not text. If it is a workbook, save it as CSV.")
-    try:
-        return content.decode()
-    except UnicodeError:
-        warnings.append(
-            f"{name} is not UTF-8, so it was read as Western European Windows text. "
-            "If names look wrong, save it as CSV UTF-8."
-        )
-    # Line by line, for files that were joined. No two names may become one, so no byte is dropped.
-    return "\n".join(map(_decoded_line, content.split(b"\n")))
-
-
-def _decoded_line(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeError:
-        return line.decode("cp1252", errors="backslashreplace")
-
-
 def _records(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
     """Each game's line number and its three cells."""
     above, delimiter, headings = _find_heading(text, name)
-    places = [headings.index(_key(column)) for column in _COLUMNS]
-    text = re.sub(f'" +(?=[{delimiter}\n]|$)', '"', text)
-    lines = islice(io.StringIO(text), above, None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = above + 1
-    try:
-        for row in reader:
-            row += [""] * (len(headings) - len(row))
-            cells = [row[place] for place in places]
-            if not _is_aside(row, cells):
-                after = places[2] + 1
-                spilled = row[after:] if not any(headings[after:]) else row[len(headings) :]
-                if any(cell.strip() for cell in spilled):
-                    raise csv.Error("it has more cells than the heading")
-                if any("\n" in cell and delimiter in cell for cell in cells):
-                    raise csv.Error("a quotation mark is not closed")
-                yield line, cells
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{name}, line {line}: this row cannot be read: {error}. A name or a number that holds "
-            f'`{shown(delimiter)}` needs a pair of quotation marks, as in "0,5".'
-        ) from None
+    places = [headings.index(heading_key(column)) for column in _COLUMNS]
+    for line, row in csv_rows(text, above, delimiter, name):
+        row += [""] * (len(headings) - len(row))
+        cells = [row[place] for place in places]
+        if not _is_aside(row, cells):
+            after = places[2] + 1
+            spilled = row[after:] if not any(headings[after:]) else row[len(headings) :]
+            if any(cell.strip() for cell in spilled):
+                raise unreadable_row(name, line, delimiter, "it has more cells than the heading")
+            if any("\n" in cell and delimiter in cell for cell in cells):
+                raise unreadable_row(name, line, delimiter, "a quotation mark is not closed")
+            yield line, cells
 
 
 def _is_aside(row: list[str], cells: list[str]) -> bool:
     """A row with nothing in our columns, a comment, or the heading again."""
     if cells[2].strip() and cells[1].strip():
-        return _key(cells[2]) == "scorea"
-    return row[0].lstrip().startswith(("#", "```")) or not any(map(_tidy, cells))
+        return heading_key(cells[2]) == "scorea"
+    return row[0].lstrip().startswith(("#", "```")) or not any(map(tidy_cell, cells))
 
 
 def _find_heading(text: str, name: str) -> tuple[int, str, list[str]]:
     """The number of lines above it, its delimiter, and its cells."""
     nearest = (0, 1, list(_COLUMNS))
     for above, line in enumerate(islice(io.StringIO(text), TITLE_LINES)):
-        for delimiter in _DELIMITERS:
+        for delimiter in DELIMITERS:
             cells = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True))
-            headings = [_key(cell) for cell in cells]
-            missing = [column for column in _COLUMNS if _key(column) not in headings]
+            headings = [heading_key(cell) for cell in cells]
+            missing = [column for column in _COLUMNS if heading_key(column) not in headings]
             if missing:
                 nearest = min(nearest, (len(missing) - len(_COLUMNS), above + 1, missing))
-            elif twice := [column for column in _COLUMNS if headings.count(_key(column)) > 1]:
+            elif twice := [
+                column for column in _COLUMNS if headings.count(heading_key(column)) > 1
+            ]:
                 raise InputError(
                     f"{name}, line {above + 1}: two columns are called {twice[0]}. Rename one."
                 )
@@ -159,20 +127,9 @@ def _find_heading(text: str, name: str) -> tuple[int, str, list[str]]:
     )
 
 
-@lru_cache(maxsize=256)
-def _key(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.casefold())
-
-
-def _tidy(cell: str) -> str:
-    text = " ".join(composed(_INVISIBLE.sub("", cell)).split())
-    kept = _KEPT_AS_TEXT.fullmatch(text)
-    return (kept[1] or kept[2] or "") if kept else text
-
-
 @lru_cache(maxsize=2 * MAX_PLAYERS)
 def _name(cell: str, column: str) -> str:
-    if not (name := _tidy(cell)):
+    if not (name := tidy_cell(cell)):
         raise InputError(f"{column} is empty. Fill it in, or remove a row that is not a game.")
     if len(name) > LONGEST_NAME:
         raise InputError(f"a name may have at most {LONGEST_NAME} characters.")
@@ -181,7 +138,7 @@ def _name(cell: str, column: str) -> str:
 
 @lru_cache(maxsize=256)
 def _score(cell: str) -> float:
-    text = unicodedata.normalize("NFKC", _tidy(cell)).casefold().translate(_PLAIN_SIGNS)
+    text = unicodedata.normalize("NFKC", tidy_cell(cell)).casefold().translate(_PLAIN_SIGNS)
     if re.fullmatch(r"\d+([.,]\d*)?e[-+]?\d{1,2}", text):
         text = f"{float(text.replace(',', '.')):.12f}"
     for score, spellings in _SCORES.items():

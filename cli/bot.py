@@ -1,16 +1,35 @@
 """`arena bot check | submit | list | retire`"""
 
 import math
-from typing import Annotated
+from dataclasses import replace
+from datetime import datetime
+from typing import Annotated, Any
 
 import typer
 
 from cli import options
+from cli.arenas import Local, open_arena
 from cli.options import DEFAULTS, AsJson, SandboxName
-from referee.limits import Limits
+
+_LIMITS = {
+    "move_time": "move_seconds",
+    "start_time": "start_seconds",
+    "memory": "memory_mb",
+    "batch": "batch",
+}
+
+
+def _limits_given(context: typer.Context) -> dict[str, Any]:
+    """The rest are the arena's to set."""
+    return {
+        limit: context.params[option]
+        for option, limit in _LIMITS.items()
+        if (source := context.get_parameter_source(option)) and source.name != "DEFAULT"
+    }
 
 
 def check(
+    context: typer.Context,
     bot: Annotated[str, typer.Argument(metavar="BOT", help=options.BOT_HELP)],
     seconds: Annotated[
         float,
@@ -25,6 +44,7 @@ def check(
     start_time: options.StartTime = DEFAULTS.start_seconds,
     memory: options.Memory = DEFAULTS.memory_mb,
     batch: options.BatchSize = DEFAULTS.batch,
+    local: Local = False,
     as_json: AsJson = False,
 ) -> None:
     """Try a bot in every mode and kind of decision, as a tournament would run it."""
@@ -37,10 +57,15 @@ def check(
 
     if math.isnan(seconds):
         raise typer.BadParameter("nan is not a number.", param_hint="--seconds")
-    limits = Limits(move_time, start_time, memory, batch=batch)
     seed = SEED if seed is None else seed.encode(errors="replace").decode()
-    with Store() as store, read_candidates([bot, *SAMPLES], store) as [candidate, *samples]:
+    with (
+        open_arena(local) as arena,
+        Store() as store,
+        read_candidates([bot, *SAMPLES], store) as [candidate, *samples],
+    ):
+        limits = replace(arena.limits(), **_limits_given(context))
         chosen = sandbox_for(sandbox, [candidate, *samples], store.home)
+        arena.check_allowed(candidate, chosen)
         notice(f"Checking {candidate.label} for up to {seconds:g} s.", "dim")
         report = check_bot(
             candidate, store.home, chosen, limits, samples=samples, seconds=seconds, seed=seed
@@ -54,6 +79,7 @@ def check(
 
 
 def submit(
+    context: typer.Context,
     path: Annotated[
         str, typer.Argument(metavar="PATH", help="A file, folder or zip; or NAME=PATH.")
     ],
@@ -62,83 +88,62 @@ def submit(
     start_time: options.StartTime = DEFAULTS.start_seconds,
     memory: options.Memory = DEFAULTS.memory_mb,
     batch: options.BatchSize = DEFAULTS.batch,
+    local: Local = False,
     as_json: AsJson = False,
 ) -> None:
     """Check a bot briefly, and store a copy: a new version, if its content is new."""
-    from arena import submissions
-    from arena.candidates import read_candidates
-    from arena.sources import remember_source
-    from arena.store import Store
-    from cli.checking import keep_report, print_faults
-    from cli.confinement import sandbox_for
+    from cli.checking import print_faults
     from cli.terminal import notice, print_json, say
 
-    limits = Limits(move_time, start_time, memory, batch=batch)
-    with Store() as store, read_candidates([path], store) as [candidate]:
-        submissions.check_submittable(candidate)
-        chosen = sandbox_for(sandbox, [candidate], store.home)
-        try:
-            version, is_new, report = submissions.submit(store, candidate, chosen, limits)
-        except submissions.FailedCheckError as failure:
-            facts = keep_report(store.home, failure.report, candidate, path)
-            if as_json:
-                in_play = failure.in_play and failure.in_play.number
-                print_json(
-                    {"bot": candidate.name, "version": in_play, "new": False, "check": facts}
-                )
-            else:
-                print_faults(facts["faults"])
-            raise
-        facts = keep_report(store.home, report, candidate, path)
-        remember_source(store, version.name, path)
+    with open_arena(local) as arena:
+        facts, failure = arena.submit(path, sandbox, _limits_given(context))
+    check, version = facts["check"] or {}, f"{facts['bot']}@{facts['version']}"
     if as_json:
-        print_json(version.as_json() | {"new": is_new, "check": facts})
-        return
-    if is_new:
-        say(f"Submitted {version.name}@{version.number}.")
+        print_json(facts)
+    elif failure:
+        print_faults(check["faults"])
     else:
-        say(f"This is the same as {version.name}@{version.number}, which is the version in play.")
-    if report.not_covered:
-        notice(f"Its short check did not cover: {'; '.join(report.not_covered)}.", "yellow")
+        same = f"This is the same as {version}, which is the version in play."
+        say(f"Submitted {version}." if facts["new"] else same)
+        if gaps := check.get("not_covered"):
+            notice(f"Its short check did not cover: {'; '.join(gaps)}.", "yellow")
+    if failure:
+        raise failure
 
 
 def retire(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A submitted bot's name.")],
+    local: Local = False,
     as_json: AsJson = False,
 ) -> None:
     """Leave a bot out of tournaments that do not name it. Its games and ratings stay."""
-    from arena import submissions
-    from arena.store import Store
     from cli.terminal import print_json, say
 
-    with Store() as store:
-        version = submissions.retire(store, bot)
+    with open_arena(local) as arena:
+        retired = arena.retire(bot)
     if as_json:
-        print_json(version.as_json())
+        print_json(retired)
     else:
-        say(f"{version.name} is retired. Submit it again to bring it back.")
+        say(f"{retired['bot']} is retired. Submit it again to bring it back.")
 
 
-def list_all(as_json: AsJson = False) -> None:
+def list_all(local: Local = False, as_json: AsJson = False) -> None:
     """List the samples and the submitted bots, each with its version in play."""
-    from arena.candidates import SAMPLES
-    from arena.store import Store
-    from arena.store.bots import current_versions
-    from cli.terminal import local_time, print_json, print_table
+    from cli.terminal import print_json, print_table
 
-    with Store() as store:
-        versions = {version.name: version for version in current_versions(store)}
-    names = [*SAMPLES, *(name for name in versions if name not in SAMPLES)]
-    bots, rows = [], []
-    for name in names:
-        # A sample gets its first version when it first plays.
-        version = versions.get(name)
-        known = version.as_json() if version else {"bot": name, "version": None}
-        bots.append(known | {"sample": name in SAMPLES})
-        note = "sample" if name in SAMPLES else "retired" if known["retired"] else ""
-        stored = version and [version.number, version.digest[:12], local_time(version.submitted_at)]
-        rows.append([name, *(stored or "---"), note])
+    with open_arena(local) as arena:
+        bots = arena.bots()
     if as_json:
         print_json(bots)
     else:
-        print_table(["Bot", ">Ver", "Content", "Submitted", ""], rows)
+        print_table(["Bot", ">Ver", "Content", "Submitted", ""], map(_listed, bots))
+
+
+def _listed(bot: dict[str, Any]) -> list[object]:
+    from cli.terminal import local_time
+
+    note = next((word for word in ("sample", "retired", "quarantined") if bot.get(word)), "")
+    if not (bot.get("digest") and bot.get("submitted_at")):
+        return [bot["bot"], *"---", note]
+    submitted = local_time(datetime.fromisoformat(bot["submitted_at"]))
+    return [bot["bot"], bot["version"], bot["digest"][:12], submitted, note]

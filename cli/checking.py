@@ -9,6 +9,7 @@ from arena.checks import Report
 from arena.checks.latest import save_check
 from arena.home import Home
 from arena.sources import path_in, written_path
+from cli.arenas import local_flags
 from cli.terminal import command_line, counted, indented, print_table, say
 
 _DECISIONS = {"start": "while starting", "over": "on hearing that a game was over"}
@@ -65,7 +66,7 @@ def print_report(report: Mapping[str, Any], typed: str) -> None:
     if report["lost_game_file"]:
         say(f"A game that it lost: {command_line('games', 'show', Path(report['lost_game_file']))}")
     if report["logs"]:
-        say(f"What it printed: {command_line('bot', 'logs', typed, '--check')}")
+        say(f"What it printed: {command_line('bot', 'logs', typed, '--check', *local_flags())}")
 
 
 def _print_measures(report: Mapping[str, Any]) -> None:

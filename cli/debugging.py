@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cli import options
+from cli.arenas import Local, is_of_a_check, local_flags, open_arena
 from cli.options import AsJson, SandboxName
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def debug_command(store: "Store", bot: "StoredEntrant", game: str, seat: int) ->
     from cli.terminal import command_line
 
     which = ["--seat", seat] if len(find_game(store, game).faults) > 1 else []
-    return command_line("bot", "debug", written_as(store, bot), game, *which)
+    return command_line("bot", "debug", written_as(store, bot), game, *which, *local_flags())
 
 
 def logs(
@@ -40,27 +41,19 @@ def logs(
         str | None, typer.Option(metavar="TEXT", help="Only logs with this text.")
     ] = None,
     limit: Annotated[int, typer.Option(min=1, max=10**5, metavar="N", help="Games at most.")] = 10,
+    local: Local = False,
     as_json: AsJson = False,
 ) -> None:
     """Show a bot's prints and tracebacks, by game: the latest, with the very latest last."""
     from arena.errors import InputError
-    from arena.logs import LogFilter, find_logs
-    from arena.store import Store
-    from cli.terminal import command_line, notice, print_json
+    from arena.logs import LogFilter
+    from cli.terminal import notice, print_json
 
     if check + (tournament is not None) + (game is not None) > 1:
         raise InputError("Give only one of --check, --tournament and --game.")
     wanted = LogFilter(check, tournament, game, faults, containing, limit)
-    entries = []
-    with Store() as store:
-        for entry, entrant in find_logs(store, bot, wanted):
-            if fault := entry["fault"]:
-                fault["command"] = (
-                    debug_command(store, entrant, entry["game"], entry["seat"])
-                    if entrant
-                    else command_line("bot", "debug", fault.pop("written_as"), entry["game"])
-                )
-            entries.append(entry)
+    with open_arena(local) as arena:
+        entries = arena.logs(bot, wanted)
     if as_json:
         print_json(entries)
         return
@@ -111,35 +104,31 @@ def debug(
     trust: Annotated[
         bool, typer.Option("--trust", help="Run a submitted bot unsandboxed without asking.")
     ] = False,
+    local: Local = False,
 ) -> None:
     """Put a bot in front of one view again, with no sandbox or clock, so breakpoint() works."""
-    from arena.candidates import read_candidates
-    from arena.checks.latest import checked_occasion
     from arena.debugging import ask_at_terminal, ask_in_sandbox
     from arena.errors import InputError
+    from arena.home import Home
     from arena.programs import prepare_contestant
-    from arena.scenes import stored_occasion
-    from arena.store import Store
     from cli.confinement import sandbox_for
     from cli.terminal import notice
     from referee.sandboxes.choice import choose_sandbox
 
-    with Store() as store, read_candidates([bot], store) as [candidate]:
-        if "/" in game or not game.startswith("check:"):
-            occasion = stored_occasion(store, game, candidate.name, seat, move)
-        else:
-            occasion = checked_occasion(store.home, candidate.name, game, move)
+    home = Home.from_environment()
+    with open_arena(local or is_of_a_check(game)) as arena, arena.candidate(bot) as candidate:
+        occasion = arena.occasion(game, candidate.name, seat, move)
         if sandbox or not candidate.bundle.manifest.uses_sdk:
             if pdb:
                 raise InputError("--pdb is for a Python bot that uses the SDK, with no --sandbox.")
-            chosen = sandbox_for(sandbox or SandboxName.AUTO, [candidate], store.home)
-            contestant = prepare_contestant(candidate, store.home, chosen)
+            chosen = sandbox_for(sandbox or SandboxName.AUTO, [candidate], home)
+            contestant = prepare_contestant(candidate, home, chosen)
             _print_occasion(occasion)
             reply = ask_in_sandbox(contestant, occasion, chosen, history=bool(history))
             _print_reply(reply)
             raise typer.Exit(1 if reply.fault_kind else 0)
         _warn_of_no_sandbox(candidate, trust)
-        contestant = prepare_contestant(candidate, store.home, choose_sandbox("none", []))
+        contestant = prepare_contestant(candidate, home, choose_sandbox("none", []))
         _print_occasion(occasion)
         if occasion.fault_kind == "timeout":
             notice("There is no clock here. If it hangs, Ctrl-C shows where.", "dim")

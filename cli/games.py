@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.errors import InputError
+from cli.arenas import Local, open_arena
 from cli.options import AsJson
 
 if TYPE_CHECKING:
@@ -43,31 +44,31 @@ def list_all(
         ),
     ] = None,
     limit: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="At most.")] = 20,
+    local: Local = False,
     as_json: AsJson = False,
 ) -> None:
     """List the latest games."""
-    from arena.store import Store
-    from arena.store.game_search import GameFilter, search_games
+    from arena.store.game_search import GameFilter
     from cli.terminal import command_line, notice, print_json, print_table
 
-    with Store() as store:
-        games = search_games(store, GameFilter(tournament, bot, opponent, result, fault), limit)
+    with open_arena(local) as arena:
+        games = arena.games(GameFilter(tournament, bot, opponent, result, fault), limit)
     if as_json:
-        print_json([game.summary() for game in games])
+        print_json(games)
     elif games:
         rows = (
             [
-                game.id,
-                game.mode,
-                ", ".join(bot.label for bot in game.bots),
-                ", ".join(dict.fromkeys(game.bots[seat].label for seat in game.winners)) or "drawn",
-                game.decisions,
-                ", ".join(f"{game.bots[fault.seat].label}: {fault.kind}" for fault in game.faults),
+                game["id"],
+                game["mode"],
+                ", ".join(bots := game["bots"]),
+                ", ".join(dict.fromkeys(bots[seat] for seat in game["winners"])) or "drawn",
+                game["decisions"],
+                ", ".join(f"{bots[fault['seat']]}: {fault['kind']}" for fault in game["faults"]),
             ]
             for game in games
         )
         print_table(["Game", "Mode", "Seats", "Winner", ">Moves", "Faults"], rows)
-        notice(f"To see one: {command_line('games', 'show', games[0].id)}", "dim")
+        notice(f"To see one: {command_line('games', 'show', games[0]['id'], *arena.flags)}", "dim")
     else:
         notice("There are no such games.")
 
@@ -83,6 +84,7 @@ def show(
         Path | None,
         typer.Option(metavar="FILE", help="Write a replay to watch in a browser instead."),
     ] = None,
+    local: Local = False,
     as_json: AsJson = False,
 ) -> None:
     """Tell a game turn by turn, or write its replay as one web page."""
@@ -90,7 +92,7 @@ def show(
     from cli.storytelling import print_story
     from cli.terminal import print_json
 
-    played = _find(game)
+    played = _find(game, local)
     if html:
         _write_page(played, html, source=game)
     if as_json:
@@ -99,7 +101,7 @@ def show(
         print_story(Story(played))
 
 
-def _find(game: str) -> "PlayedGame":
+def _find(game: str, local: bool) -> "PlayedGame":
     from arena.viewer.files import read_game_file
 
     # An ID ends in /NUMBER and has no other slash. A file that looks like one is named ./cup/17.
@@ -107,12 +109,8 @@ def _find(game: str) -> "PlayedGame":
     is_id = tournament not in ("", ".", "..") and number.isdecimal()
     if not is_id and (os.path.lexists(game) or Path(game).suffix or number):
         return read_game_file(Path(game))
-
-    from arena.store import Store
-    from arena.store.games import find_game
-
-    with Store() as store:
-        return find_game(store, game).played()
+    with open_arena(local) as arena:
+        return arena.game(game)
 
 
 def _write_page(played: "PlayedGame", file: Path, source: str) -> None:
@@ -133,15 +131,12 @@ def _write_page(played: "PlayedGame", file: Path, source: str) -> None:
 
 def export(
     tournament: TournamentName = None,
+    local: Local = False,
     as_json: Annotated[bool, typer.Option("--json", help="It is always JSON.")] = True,
 ) -> None:
     """Print games with their deals and moves, a line of JSON each, in schedule order."""
-    from arena.store import Store
-    from arena.store.games import read_games
-    from arena.store.tournaments import find_tournament
     from cli.terminal import print_json
 
-    with Store() as store:
-        chosen = None if tournament is None else find_tournament(store, tournament)
-        for game in read_games(store, chosen):
-            print_json(game.export())
+    with open_arena(local) as arena:
+        for game in arena.export(tournament):
+            print_json(game)

@@ -2,23 +2,26 @@
 
 import gc
 
+from cli.arenas import Local, open_arena
 from cli.forms import AsCsv, check_one_form
 from cli.options import AsJson, ModeOption
 from referee.rules import Mode
 
 
 def show(
-    mode: ModeOption = Mode.TWO_PLAYERS, as_json: AsJson = False, as_csv: AsCsv = False
+    mode: ModeOption = Mode.TWO_PLAYERS,
+    local: Local = False,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Rank every bot version by all the rated games of a mode."""
-    from arena.rankings import leaderboard
-    from arena.store import Store
     from cli.standings import print_standings, print_standings_csv
-    from cli.terminal import command_line, counted, notice, print_json, say
+    from cli.terminal import counted, notice, print_json, say
 
     check_one_form(as_json, as_csv)
-    with Store() as store:
-        standings = leaderboard(store, mode)
+    with open_arena(local) as arena:
+        standings = arena.leaderboard(mode)
+        advice = "" if standings.rows else arena.how_to_get_games(mode)
     if as_json:
         print_json(standings.as_json())
     elif as_csv:
@@ -27,7 +30,6 @@ def show(
         say(f"Leaderboard: {mode}, {counted(standings.games, 'game')}\n", "bold")
         print_standings(standings)
     else:
-        command = command_line("tournament", "run", "--mode", mode)
-        notice(f"No rated {mode} games have been played yet. To play some: {command}")
+        notice(f"No rated {mode} games have been played yet. {advice}")
     # Or Python would spend a fifth of the command's time taking SQLAlchemy apart on its way out.
     gc.freeze()

@@ -16,6 +16,7 @@ from cli import (
     bot,
     cluster,
     compare,
+    contest,
     debugging,
     doctor,
     games,
@@ -76,6 +77,15 @@ rulebook.command("trace")(rules.trace)
 app.add_typer(machines := _group("Play on many machines."), name="cluster")
 machines.command("key")(cluster.key)
 machines.command("start")(cluster.start)
+
+app.add_typer(organising := _group("Organise the contest that is served here."), name="contest")
+organising.command("show")(contest.show)
+organising.command("set")(contest.set_settings)
+organising.command("add")(contest.add)
+organising.command("invite")(contest.invite)
+organising.command("link")(contest.link)
+organising.command("revoke")(contest.revoke)
+organising.command("entrants")(contest.entrants)
 
 app.command("compare")(compare.compare)
 app.command("leaderboard")(leaderboard.show)

@@ -1,6 +1,7 @@
 """What pip and npm have in common here: who says which packages, and how an installer is run."""
 
 import os
+import re
 import subprocess
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,14 @@ from referee.sandboxes.interface import BuildError
 
 SECONDS = 600
 MOST_MB = 8192
+_OUTAGE = re.compile(
+    r"after connection broken by|Max retries exceeded|Read timed out|No space left on device"
+    r"|\bcode (ECONN\w+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENOSPC|E5\d\d)\b"
+)
+
+
+class OutageError(BuildError):
+    """The registry could not be reached, or the disk is full. The bot may be sound."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +57,7 @@ def run_installer(
         raise BuildError(f"{failure} It took more than {SECONDS} s.") from None
     if done.returncode:
         lines = done.stdout.decode(errors="replace").strip().splitlines()[-15:]
-        raise BuildError("\n  | ".join([failure, *(shown(line, 400) for line in lines)]))
+        kind = OutageError if any(map(_OUTAGE.search, lines)) else BuildError
+        raise kind("\n  | ".join([failure, *(shown(line, 400) for line in lines)]))
     if sum(file.stat().st_size for file in files_in(folder).values()) > MOST_MB << 20:
         raise BuildError(f"{failure} They take more than {MOST_MB:,} MB.")

@@ -15,6 +15,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from arena.building.fetching import OutageError
 from arena.bundles import read_bundle
 from arena.candidates import Candidate
 from arena.checks import check_bot
@@ -91,12 +92,14 @@ def _judge(store: Store, submission: Submission, sandbox: Sandbox) -> str:
     file.open("rb").close()  # The reader below would take an unreadable file for a wrong one.
     try:
         with read_bundle(file, home.bundles) as bundle:
-            check_allowed(bundle, settings, sandbox)
             candidate = Candidate(name, bundle)
+            check_allowed(candidate, settings, home, sandbox)
             report = check_bot(candidate, home, sandbox, settings.limits, seconds=CHECK_SECONDS)
             if report.passed:
                 bundle.keep()
     except InputError as error:
+        if isinstance(error.__context__, OutageError):
+            raise
         reason = str(error).replace(shown(file), submission.file_name)
         return _fail(store, submission, reason.replace(str(file), submission.file_name))
     for number, fault in enumerate(report.faults, 1):

@@ -12,7 +12,7 @@ from arena.home import Home
 
 _Told = TypeVar("_Told")
 # Below the home: folders whose content an author knows by its own names.
-_OWN_FOLDERS = r"bundles/(?:\.staging-\w+/bot|[0-9a-f]{64})|cache/(?:[\w.-]+/)*?[\w.-]*[0-9a-f]{16}"
+_OWN_FOLDERS = r"bundles/(?:\.staging-\w+/bot|[0-9a-f]{64})|cache/made/\w+-[0-9a-f]{32}"
 
 
 def without_paths(told: _Told, home: Home) -> _Told:
@@ -31,7 +31,7 @@ def without_paths(told: _Told, home: Home) -> _Told:
 @cache
 def _patterns(root: Path) -> tuple[re.Pattern[str], re.Pattern[str]]:
     installed = Path(__file__).parents[2]
-    places = [root, installed, sys.prefix, sys.base_prefix, tempfile.gettempdir()]
+    places: list[Path | str] = [root, installed, sys.prefix, sys.base_prefix, tempfile.gettempdir()]
     paths = {form for place in places for form in (str(place), os.path.realpath(place))}
     longest_first = sorted(paths - {os.sep}, key=len, reverse=True)
     return (

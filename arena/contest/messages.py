@@ -1,8 +1,17 @@
 """The API's JSON. The server describes itself by these, and the client checks answers by them."""
 
-from typing import Any, Literal
+from datetime import datetime
+from typing import Annotated, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    model_validator,
+)
 
 from arena.checks.report import Finding
 from arena.contest.settings import Settings
@@ -13,6 +22,15 @@ from referee.rules import Mode
 MOST_AT_ONCE = 1000
 """Games, logs or submissions in one answer."""
 EXPORTED_AT_ONCE = 100
+
+
+def _checked_time(text: str) -> str:
+    if not (moment := datetime.fromisoformat(text)).tzinfo or not 2000 <= moment.year < 3000:
+        raise ValueError("not a time of ours")
+    return text
+
+
+Time = Annotated[str, AfterValidator(_checked_time)]
 
 
 class Problem(BaseModel):
@@ -26,10 +44,16 @@ class AccountInfo(BaseModel):
     """Its own, if it has an extension."""
 
 
+class SettingsInfo(Settings):
+    """A later release may have more."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
 class ContestInfo(BaseModel):
     service: Literal["collect-arena"]
     version: str
-    settings: dict[str, Any] = Field(examples=[Settings().model_dump(mode="json")])
+    settings: SettingsInfo
     limits: Limits
     account: AccountInfo | None
 
@@ -50,9 +74,11 @@ class BotInfo(BaseModel):
     bot: str
     version: int | None
     digest: str | None = None
-    submitted_at: str | None = None
+    submitted_at: Time | None = None
     retired: bool | None = None
     sample: bool | None = None
+    quarantined: str | None = None
+    """Why it is off a ladder, if it is."""
 
 
 class CheckInfo(BaseModel, extra="allow"):
@@ -60,6 +86,7 @@ class CheckInfo(BaseModel, extra="allow"):
 
     bot: str
     passed: bool
+    limits: Limits
     faults: list[Finding]
     not_covered: list[str]
 
@@ -68,10 +95,11 @@ class SubmissionInfo(BaseModel):
     id: int
     owner: str
     bot: str
-    submitted_at: str
+    submitted_at: Time
     state: Literal["queued", "checking", "accepted", "failed"]
     reason: str | None
     version: int | None
+    digest: str | None
     new: bool
     check: CheckInfo | None
 
@@ -95,14 +123,20 @@ class LogEntry(BaseModel):
 class StandingInfo(BaseModel, extra="allow"):
     bot: str
     version: int | None
-    elo: float | None
-    low: float | None
-    high: float | None
+    elo: FiniteFloat | None
+    low: FiniteFloat | None
+    high: FiniteFloat | None
     status: str
     games: int
     wins: int
     draws: int
     faults: int
+    rated_games: int
+    bound: str | None
+    group: int | None
+    tier: int | None
+    better_than_next: FiniteFloat | None
+    better_than_previous_version: FiniteFloat | None
 
 
 class LeaderboardInfo(BaseModel, extra="allow"):
@@ -129,6 +163,13 @@ class GameSummary(BaseModel):
     winners: list[int]
     decisions: int
     faults: list[FaultInfo]
+
+    @model_validator(mode="after")
+    def _has_its_seats(self) -> Self:
+        named = {*self.winners, *(fault.seat for fault in self.faults)}
+        if len(self.versions) != len(self.bots) or not named <= set(range(len(self.bots))):
+            raise ValueError("it names a seat that it does not have")
+        return self
 
 
 class RoundInfo(BaseModel):

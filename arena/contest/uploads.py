@@ -32,7 +32,7 @@ from arena.home import Home
 from arena.names import checked_name, folded, tidy_name
 from arena.store import Store
 from arena.store import submissions as stored
-from arena.store.bots import BotVersion, find_version
+from arena.store.bots import BotVersion, find_version, set_retired
 from arena.store.contest_tables import Account, Submission
 from arena.store.submissions import Upload
 from arena.store.tables import now
@@ -111,7 +111,7 @@ def retire_bot(store: Store, visitor: Account | None, name: str) -> BotVersion:
     check_owner(store, visitor, name)
     if not (version := find_version(store, name)):
         raise NotFoundError(f"No bot called `{name}` has been accepted.")
-    stored.record_retirement(store, name)
+    set_retired(store, name)
     return version._replace(retired=True)
 
 

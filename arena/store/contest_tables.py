@@ -43,8 +43,6 @@ class Ownership(SQLModel, table=True):
 
     bot_name: str = Field(primary_key=True)
     account_id: int = Field(foreign_key="account.id", index=True)
-    retired_at: datetime | None = Field(default=None, sa_type=Moment)
-    """The last time. An upload from before then does not bring the bot back."""
 
 
 class Submission(Identified, table=True):

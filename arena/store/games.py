@@ -72,17 +72,22 @@ class StoredGame:
         return PlayedGame(self.id, names, self.replay, faults)
 
 
-def find_game(store: Store, id: str) -> StoredGame:
+def split_game_id(id: str) -> tuple[str, int]:
     if not (parts := re.fullmatch(r"(.+)/([0-9]{1,9})", id)):
         raise InputError(
             f"`{shown(id)}` is not a game's ID, which is a tournament and a number, as in cup/17. "
             "`arena games list` shows some."
         )
-    tournament = find_tournament(store, parts[1])
-    for game in read_games(store, tournament, col(Game.number) == int(parts[2])):
+    return parts[1], int(parts[2])
+
+
+def find_game(store: Store, id: str) -> StoredGame:
+    name, number = split_game_id(id)
+    tournament = find_tournament(store, name)
+    for game in read_games(store, tournament, col(Game.number) == number):
         return game
     raise InputError(
-        f"`{tournament.name}` has no game {parts[2]}. `arena games list` shows those it has."
+        f"`{tournament.name}` has no game {number}. `arena games list` shows those it has."
     )
 
 

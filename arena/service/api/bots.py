@@ -40,7 +40,7 @@ async def submit(
 ) -> Any:
     """Queue the body to be checked. It is on disk before the answer is sent."""
     await run_in_threadpool(uploads.check_may_upload, store, account, file_name)
-    with tempfile.SpooledTemporaryFile(MB, dir=store.home.cache) as body:
+    with tempfile.SpooledTemporaryFile(MB, dir=str(store.home.cache)) as body:
         async for chunk in request.stream():
             body.write(chunk)
         body.seek(0)

@@ -15,11 +15,10 @@ from arena.contest.messages import (
 )
 from arena.contest.refusals import NotFoundError
 from arena.errors import InputError
+from arena.rankings import stored_leaderboard
 from arena.service.visitors import ApiAccount, ApiVisitor, TheStore
-from arena.standings import Standings
 from arena.store.game_search import GameFilter, games_after, search_games
 from arena.store.games import StoredGame, find_game
-from arena.store.standings import load_standings
 from referee.rules import Mode
 
 router = APIRouter(prefix="/api", tags=["games"])
@@ -38,7 +37,7 @@ TheGame = Annotated[StoredGame, Depends(_game)]
 @router.get("/leaderboard", response_model=LeaderboardInfo)
 def leaderboard(store: TheStore, mode: Mode = Mode.TWO_PLAYERS) -> Any:
     """As the ladder last fitted it."""
-    return (load_standings(store, mode) or Standings(mode, 0, [])).as_json()
+    return stored_leaderboard(store, mode).as_json()
 
 
 @router.get("/games", response_model=list[GameSummary], response_model_exclude_unset=True)

@@ -95,7 +95,6 @@ def upgrade() -> None:
         "ownership",
         sa.Column("bot_name", sa.String(), nullable=False),
         sa.Column("account_id", sa.Integer(), nullable=False),
-        sa.Column("retired_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["account_id"], ["account.id"], name="fk_ownership_account_id"),
         sa.PrimaryKeyConstraint("bot_name", name="pk_ownership"),
     )

@@ -1,0 +1,65 @@
+"""Which server the commands talk to, kept in a file that only its owner can read."""
+
+import json
+import os
+import re
+import tempfile
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from arena.errors import InputError
+from arena.home import Home
+from arena.text import shown
+
+
+@dataclass(frozen=True)
+class Login:
+    url: str
+    account: str | None = None
+    token: str | None = field(default=None, repr=False)
+    """None for someone who only watches."""
+    sources: dict[str, str] = field(default_factory=dict)
+    """By a bot's name, the path from which it was last submitted."""
+
+
+def split_link(text: str) -> tuple[str, str | None]:
+    """A server's address, and the token if this is a sign-in link."""
+    text = text.strip().strip("<>\"'")
+    try:
+        parts = urlsplit(text if "://" in text else f"http://{text}")
+        is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_sound = False
+    if not is_sound or not re.fullmatch(r"[\w.:\[\]-]+", parts.netloc):
+        raise InputError(
+            "That is not a web address. Give your sign-in link, or the contest's address, "
+            "as in http://192.168.1.5:8000"
+        )
+    link = re.fullmatch(r"/sign-in/([^/]+)/?", parts.path)
+    return f"{parts.scheme}://{parts.netloc.lower()}", link[1] if link else None
+
+
+def is_token(text: str) -> bool:
+    return re.fullmatch(r"[0-9a-f]{40}", text) is not None
+
+
+def load_login(home: Home) -> Login | None:
+    try:
+        login = Login(**json.loads(home.login.read_text("utf-8")))
+        texts = [login.url, login.account or "", *login.sources.values()]
+        if all(isinstance(text, str) for text in texts) and is_token(login.token or "0" * 40):
+            return login
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (ValueError, TypeError, AttributeError):
+        pass
+    raise InputError(f"{shown(home.login)} is damaged. Run `arena login` again, or `arena logout`.")
+
+
+def save_login(home: Home, login: Login) -> None:
+    # A temporary file is private from its first moment.
+    handle, draft = tempfile.mkstemp(dir=home.cache)
+    with os.fdopen(handle, "w", encoding="utf-8") as file:
+        json.dump(asdict(login), file)
+    Path(draft).replace(home.login)

@@ -1,0 +1,105 @@
+"""The arena that a command talks to: the one on this machine, or after `arena login` a server's."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Protocol
+
+import typer
+
+from arena.errors import ArenaError
+from arena.home import Home
+from referee.limits import Limits
+from referee.rules import Mode
+
+if TYPE_CHECKING:
+    from arena.candidates import Candidate
+    from arena.logs import LogFilter
+    from arena.scenes import Occasion
+    from arena.standings import Standings
+    from arena.store.game_search import GameFilter
+    from arena.viewer import PlayedGame
+    from referee.sandboxes.interface import Sandbox
+
+Json = dict[str, Any]
+Local = Annotated[
+    bool, typer.Option("--local", help="Use this machine's arena, even after `arena login`.")
+]
+
+
+class Verdict(NamedTuple):
+    facts: Json
+    failure: ArenaError | None = None
+
+
+class Arena(Protocol):
+    """What comes back as JSON is what `--json` prints."""
+
+    @property
+    def flags(self) -> list[str]:
+        """What a printed command needs in order to come to this arena."""
+
+    def limits(self) -> Limits: ...
+
+    def check_allowed(self, bot: "Candidate", sandbox: "Sandbox") -> None: ...
+
+    def submit(self, path: str, sandbox: str, limits: Json) -> Verdict:
+        """`limits` has those that the user set."""
+
+    def bots(self) -> list[Json]: ...
+
+    def retire(self, bot: str) -> Json: ...
+
+    def logs(self, bot: str, wanted: "LogFilter") -> list[Json]: ...
+
+    def leaderboard(self, mode: Mode) -> "Standings": ...
+
+    def how_to_get_games(self, mode: Mode) -> str: ...
+
+    def games(self, wanted: "GameFilter", limit: int) -> list[Json]: ...
+
+    def game(self, id: str) -> "PlayedGame": ...
+
+    def export(self, tournament: str | None) -> Iterator[Json]: ...
+
+    def candidate(self, bot: str) -> "AbstractContextManager[Candidate]": ...
+
+    def occasion(self, game: str, bot: str, seat: int | None, move: int | None) -> "Occasion": ...
+
+
+@contextmanager
+def open_arena(local: bool) -> Iterator[Arena]:
+    """Once there are two to choose from, it says which."""
+    from arena.client.logins import load_login
+    from cli.terminal import notice
+
+    home = Home.from_environment()
+    if not local and (login := load_login(home)):
+        from arena.client.connection import UnreachableError
+        from cli.arenas.remote import RemoteArena
+
+        who = f"as {login.account}" if login.account else "only watching"
+        notice(f"Arena: {login.url}, {who}.", "dim")
+        try:
+            yield RemoteArena(home, login)
+        except UnreachableError as error:
+            error.add_note("For the arena on this machine, add --local.")
+            raise
+        return
+
+    from arena.store import Store
+    from cli.arenas.local import LocalArena
+
+    if local_flags():
+        notice(f"Arena: this machine's, in {home.root}.", "dim")
+    with Store(home) as store:
+        yield LocalArena(store)
+
+
+def local_flags() -> list[str]:
+    """For a printed command about this machine's arena."""
+    return ["--local"] if Home.from_environment().login.exists() else []
+
+
+def is_of_a_check(game: str) -> bool:
+    """As `check:1` is, which only the machine that ran the check has."""
+    return game.startswith("check:") and "/" not in game

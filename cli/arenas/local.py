@@ -1,0 +1,117 @@
+"""The arena in this machine's store. Each command loads only what it needs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from arena.store import Store
+from cli.arenas import Json, Verdict, is_of_a_check, local_flags
+from cli.terminal import command_line
+from referee.limits import Limits
+from referee.rules import Mode
+
+if TYPE_CHECKING:
+    from arena.candidates import Candidate
+    from arena.logs import LogFilter
+    from arena.scenes import Occasion
+    from arena.standings import Standings
+    from arena.store.game_search import GameFilter
+    from arena.viewer import PlayedGame
+    from referee.sandboxes.interface import Sandbox
+
+
+class LocalArena:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.flags = local_flags()
+
+    def limits(self) -> Limits:
+        return Limits()
+
+    def check_allowed(self, bot: "Candidate", sandbox: "Sandbox") -> None:
+        """Here, everything is."""
+
+    def submit(self, path: str, sandbox: str, limits: Json) -> Verdict:
+        from arena import submissions
+        from arena.sources import remember_source
+        from cli.checking import keep_report
+        from cli.confinement import sandbox_for
+
+        store = self._store
+        with self.candidate(path) as bot:
+            submissions.check_submittable(bot)
+            chosen = sandbox_for(sandbox, [bot], store.home)
+            try:
+                version, is_new, report = submissions.submit(store, bot, chosen, Limits(**limits))
+            except submissions.FailedCheckError as failure:
+                check = keep_report(store.home, failure.report, bot, path)
+                in_play = failure.in_play and failure.in_play.number
+                facts = {"bot": bot.name, "version": in_play, "new": False, "check": check}
+                return Verdict(facts, failure)
+            check = keep_report(store.home, report, bot, path)
+        remember_source(store, version.name, path)
+        return Verdict(version.as_json() | {"new": is_new, "check": check})
+
+    def bots(self) -> list[Json]:
+        from arena.submissions import listed_bots
+
+        return listed_bots(self._store)
+
+    def retire(self, bot: str) -> Json:
+        from arena.submissions import retire
+
+        return retire(self._store, bot).as_json()
+
+    def logs(self, bot: str, wanted: "LogFilter") -> list[Json]:
+        from arena.logs import find_logs
+        from cli.debugging import debug_command
+
+        found = find_logs(self._store, bot, wanted)
+        for entry, entrant in found:
+            if fault := entry["fault"]:
+                fault["command"] = (
+                    debug_command(self._store, entrant, entry["game"], entry["seat"])
+                    if entrant
+                    else command_line("bot", "debug", fault.pop("written_as"), entry["game"])
+                )
+        return [entry for entry, _ in found]
+
+    def leaderboard(self, mode: Mode) -> "Standings":
+        from arena.rankings import leaderboard
+
+        return leaderboard(self._store, mode)
+
+    def how_to_get_games(self, mode: Mode) -> str:
+        return f"To play some: {command_line('tournament', 'run', '--mode', mode)}"
+
+    def games(self, wanted: "GameFilter", limit: int) -> list[Json]:
+        from arena.store.game_search import search_games
+
+        return [game.summary() for game in search_games(self._store, wanted, limit)]
+
+    def game(self, id: str) -> "PlayedGame":
+        from arena.store.games import find_game
+
+        return find_game(self._store, id).played()
+
+    def export(self, tournament: str | None) -> Iterator[Json]:
+        from arena.store.games import read_games
+        from arena.store.tournaments import find_tournament
+
+        chosen = None if tournament is None else find_tournament(self._store, tournament)
+        return (game.export() for game in read_games(self._store, chosen))
+
+    @contextmanager
+    def candidate(self, bot: str) -> Iterator["Candidate"]:
+        from arena.candidates import read_candidates
+
+        with read_candidates([bot], self._store) as [candidate]:
+            yield candidate
+
+    def occasion(self, game: str, bot: str, seat: int | None, move: int | None) -> "Occasion":
+        from arena.checks.latest import checked_occasion
+        from arena.scenes import stored_occasion
+
+        if is_of_a_check(game):
+            return checked_occasion(self._store.home, bot, game, move)
+        return stored_occasion(self._store, game, bot, seat, move)

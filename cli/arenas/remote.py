@@ -1,0 +1,224 @@
+"""The arena of the server that the user is logged in to."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from arena.candidates import SAMPLES, Candidate, read_candidates
+from arena.client.connection import Connection, segment
+from arena.client.logins import Login, save_login
+from arena.contest import messages
+from arena.contest.policy import check_allowed
+from arena.errors import ArenaError, InputError
+from arena.home import Home
+from arena.logs import LogFilter
+from arena.scenes import Occasion, Scene
+from arena.sources import path_in, written_path
+from arena.standings import COLUMNS, Standing, Standings
+from arena.store import Store
+from arena.store.game_search import GameFilter
+from arena.store.games import split_game_id
+from arena.submissions import check_submittable
+from arena.viewer import PlayedGame
+from arena.viewer.files import NotAGameError, game_in
+from cli.arenas import Json, Verdict
+from cli.arenas.uploading import upload
+from cli.terminal import command_line
+from referee.limits import Limits
+from referee.rules import IllegalMoveError, Mode
+from referee.sandboxes.interface import Sandbox
+
+_STORED = re.compile(r"(?P<name>[^/\\@,=]+)(@(?P<version>[0-9]{1,9}))?(?P<overrides>,.*)?")
+_UPLOADS_FAULT = re.compile(r"upload:([0-9]{1,9}):[0-9]+")
+
+
+class RemoteArena:
+    def __init__(self, home: Home, login: Login) -> None:
+        self._home = home
+        self._login = login
+        self._server = Connection(login.url, login.token)
+        self.flags: list[str] = []
+
+    @cached_property
+    def _contest(self) -> messages.ContestInfo:
+        return messages.ContestInfo(**self._server.get("/contest", messages.ContestInfo))
+
+    def limits(self) -> Limits:
+        return self._contest.limits
+
+    def check_allowed(self, bot: Candidate, sandbox: Sandbox) -> None:
+        check_allowed(bot, self._contest.settings, self._home, sandbox)
+
+    def submit(self, path: str, sandbox: str, limits: Json) -> Verdict:
+        if limits or sandbox != "auto":
+            raise InputError(
+                "The contest sets the sandbox and the limits. Leave those options out, "
+                "or add --local to submit to this machine's arena."
+            )
+        with self._read(path) as bot:
+            check_submittable(bot)
+            if source := path_in(path):
+                self._login.sources[bot.name] = str(source)
+                save_login(self._home, self._login)
+            result = upload(self._server, self._contest, bot)
+        if check := result["check"]:
+            check["lost_game_file"] = None
+            for fault in check["faults"]:
+                fault["command"] = self._debug_command(bot.name, None, fault["id"])
+        if result["state"] == "accepted":
+            facts = {key: result[key] for key in ("bot", "version", "digest", "submitted_at")}
+            return Verdict(facts | {"retired": False, "new": result["new"], "check": check})
+        if not check:
+            raise InputError(result["reason"])
+        in_play = [
+            each["version"]
+            for each in self.bots()
+            if each["bot"] == bot.name and not each.get("retired")
+        ]
+        facts = {"bot": bot.name, "version": min(in_play, default=None), "new": False}
+        return Verdict(facts | {"check": check}, ArenaError(result["reason"]))
+
+    def submissions(self, limit: int) -> list[Json]:
+        return list(self._server.get("/submissions", list[messages.SubmissionInfo], limit=limit))
+
+    def bots(self) -> list[Json]:
+        return list(self._server.get("/bots", list[messages.BotInfo]))
+
+    def retire(self, bot: str) -> Json:
+        name, version = self._name_and_version(bot)
+        if version:
+            raise InputError(f"A bot is retired with all its versions. Give just `{name}`.")
+        return dict(self._server.call("POST", f"/bots/{segment(name)}/retire", messages.BotInfo))
+
+    def logs(self, bot: str, wanted: LogFilter) -> list[Json]:
+        name, version = self._name_and_version(bot)
+        filters = wanted._asdict() | {"version": version}
+        filters["faults"] = filters.pop("faults_only")
+        entries: list[Json] = self._server.get(
+            f"/bots/{segment(name)}/logs", list[messages.LogEntry], **filters
+        )
+        for entry in entries:
+            if fault := entry["fault"]:
+                seat = ["--seat", entry["seat"]] if fault.pop("faults_in_game", 1) > 1 else []
+                fault["command"] = self._debug_command(name, entry["version"], entry["game"], *seat)
+        return entries
+
+    def leaderboard(self, mode: Mode) -> Standings:
+        board = self._server.get("/leaderboard", messages.LeaderboardInfo, mode=mode)
+        rows = [
+            Standing(entrant=place, **{column: row[column] for column in COLUMNS})
+            for place, row in enumerate(board["standings"])
+        ]
+        pinned = (board["anchor"], board["anchor_version"])
+        anchor = next((row.entrant for row in rows if (row.bot, row.version) == pinned), None)
+        return Standings(mode, board["games"], rows, anchor)
+
+    def how_to_get_games(self, mode: Mode) -> str:
+        return f"This contest's ladder plays {', '.join(self._contest.settings.modes)}."
+
+    def games(self, wanted: GameFilter, limit: int) -> list[Json]:
+        shape = list[messages.GameSummary]
+        return list(self._server.get("/games", shape, limit=limit, **wanted._asdict()))
+
+    def game(self, id: str) -> PlayedGame:
+        line = self._server.get(_game_path(id), messages.GameInfo)
+        if line["rounds"] is None:
+            raise ArenaError(f"The moves of {id} were not kept, so it cannot be shown.")
+        bots = list(zip(line["bots"], line["versions"], strict=True))
+        line["bots"] = [
+            re.sub("^[^,]*", rf"\g<0>@{version}", label) if _meets_itself(label, bots) else label
+            for label, version in bots
+        ]
+        try:
+            return game_in(line, id)
+        except NotAGameError:
+            raise self._server.not_an_arena() from None
+
+    def export(self, tournament: str | None) -> Iterator[Json]:
+        shape, last = list[messages.GameInfo], None
+        while True:
+            page = self._server.get("/games/export", shape, tournament=tournament, after=last)
+            yield from page
+            if len(page) < messages.EXPORTED_AT_ONCE:
+                return
+            last = page[-1]["id"]
+
+    @contextmanager
+    def candidate(self, bot: str) -> Iterator[Candidate]:
+        stored = _STORED.fullmatch(bot)
+        if not stored or path_in(bot) or stored["name"] in SAMPLES or bot.endswith((".py", ".zip")):
+            with self._read(bot) as candidate:
+                yield candidate
+            return
+        with tempfile.TemporaryDirectory(dir=self._home.cache) as folder:
+            with (archive := Path(folder) / "bot.zip").open("wb") as file:
+                path = f"/bots/{segment(stored['name'])}/code"
+                self._server.download(path, file, version=stored["version"])
+            with self._read(f"{stored['name']}={archive}{stored['overrides'] or ''}") as candidate:
+                yield replace(candidate, source=None)
+
+    def occasion(self, game: str, bot: str, seat: int | None, move: int | None) -> Occasion:
+        if of_upload := _UPLOADS_FAULT.fullmatch(game):
+            occasion = self._uploads_fault(of_upload[1], game, move)
+        else:
+            path, shape = f"{_game_path(game)}/scene", messages.SceneInfo
+            occasion = shape(
+                **self._server.get(path, shape, bot=bot, seat=seat, move=move)
+            ).occasion
+        try:
+            occasion.scene.decisions(occasion.limits)
+        except (ValueError, LookupError, IllegalMoveError):
+            raise self._server.not_an_arena() from None
+        return occasion
+
+    def _uploads_fault(self, submission: str, id: str, move: int | None) -> Occasion:
+        if move is not None:
+            raise InputError(f"{id} is a single decision, so it takes no --move.")
+        check = self._server.get(f"/submissions/{submission}", messages.SubmissionInfo)["check"]
+        for fault in check["faults"] if check else []:
+            if fault["id"] == id:
+                return Occasion(
+                    id, Scene(**fault["scene"]), Limits(**check["limits"]), fault["kind"]
+                )
+        raise InputError(f"There is no fault {id}. `arena bot logs BOT --check` lists the latest.")
+
+    @contextmanager
+    def _read(self, bot: str) -> Iterator[Candidate]:
+        with Store(self._home) as store, read_candidates([bot], store) as [candidate]:
+            yield candidate
+
+    def _name_and_version(self, bot: str) -> tuple[str, str | None]:
+        path = path_in(bot)
+        for name, source in reversed(self._login.sources.items()):
+            if source == str(path) and "=" not in bot:
+                return name, None
+        # A folder that happens to have a bot's name must not hide the bot.
+        if (stored := _STORED.fullmatch(bot)) and not (path and path.is_file()):
+            return stored["name"], stored["version"]
+        with self._read(bot) as candidate:
+            return candidate.name, None
+
+    def _debug_command(self, name: str, version: int | None, game: str, *more: object) -> str:
+        """Made here, since a command that a server wrote is not one to paste into a shell."""
+        source = self._login.sources.get(name)
+        if source and os.path.lexists(source):
+            bot = written_path(name, Path(source), {})
+        else:
+            bot = f"{name}@{version}" if version else "PATH"
+        return command_line("bot", "debug", bot, game.lstrip("-"), *more)
+
+
+def _game_path(id: str) -> str:
+    tournament, number = split_game_id(id)
+    return f"/games/{segment(tournament)}/{number}"
+
+
+def _meets_itself(label: str, bots: list[tuple[str, int]]) -> bool:
+    """In another version, so that the two must be told apart."""
+    name = label.partition(",")[0]
+    return len({version for other, version in bots if other.partition(",")[0] == name}) > 1

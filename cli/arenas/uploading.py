@@ -1,0 +1,61 @@
+"""Sends a bot to a contest, and waits for the verdict. Nothing else uploads."""
+
+import tempfile
+import time
+from datetime import datetime
+
+from arena.bundles.limits import MB
+from arena.bundles.packing import pack
+from arena.candidates import Candidate
+from arena.client.connection import Connection, UnreachableError
+from arena.contest.messages import ContestInfo, SubmissionInfo
+from arena.contest.refusals import TooLargeError
+from arena.errors import InputError
+from cli.arenas import Json
+from cli.terminal import local_time, notice
+
+_RESTART_SECONDS = 30
+"""How long a server may be away before the wait is given up."""
+_STILL_THERE = "The server has the upload and will check it: see `arena bot submissions`."
+
+
+def upload(server: Connection, contest: ContestInfo, bot: Candidate) -> Json:
+    if not contest.account:
+        raise InputError("You are only watching. To submit, run `arena login` with your link.")
+    with tempfile.TemporaryFile() as file:
+        pack(bot.bundle, file)
+        if file.tell() > contest.settings.upload_mb * MB:
+            raise TooLargeError(contest.settings.upload_mb)
+        file.seek(0)
+        names = {"name": bot.name, "file_name": f"{bot.name}.zip"}
+        received = server.call("POST", "/submissions", SubmissionInfo, params=names, data=file)
+    notice(f"Received as submission {received['id']}. Waiting for its check.", "dim")
+    deadline, arrived = contest.account.deadline, datetime.fromisoformat(received["submitted_at"])
+    if deadline and arrived > deadline:
+        notice(
+            f"Your deadline was {local_time(deadline)}, so this is for the ladder, not the final.",
+            "yellow",
+        )
+    try:
+        return _verdict(server, received)
+    except UnreachableError as error:
+        error.add_note(_STILL_THERE)
+        raise
+    except KeyboardInterrupt:
+        notice(_STILL_THERE)
+        raise
+
+
+def _verdict(server: Connection, submission: Json) -> Json:
+    pause, heard_at, told = 0.1, time.monotonic(), None
+    while submission["state"] not in ("accepted", "failed"):
+        if submission["reason"] not in (None, told):
+            notice(f"{(told := submission['reason'])} Ctrl-C ends only the wait.", "yellow")
+        time.sleep(pause := min(1.3 * pause, 3))
+        try:
+            submission = server.get(f"/submissions/{submission['id']}", SubmissionInfo)
+            heard_at = time.monotonic()
+        except UnreachableError:
+            if time.monotonic() - heard_at > _RESTART_SECONDS:
+                raise
+    return submission
