@@ -9,7 +9,7 @@ from arena.contest.samples import keep_samples
 from arena.contest.settings import Settings, load_settings
 from arena.contest.times import time_text
 from arena.errors import InputError
-from arena.formats import Format
+from arena.formats import GAMES_PER_FINALIST, GAMES_PER_SAMPLE, Format
 from arena.names import NAME_CHARACTERS, checked_name, unused_name
 from arena.plans import Plan
 from arena.schedules import seatings
@@ -22,8 +22,6 @@ from arena.store.tournaments import add_tournament, all_tournaments
 from referee.rules import Mode
 from referee.seeds import new_secret
 
-GAMES_PER_FINALIST = 1000
-GAMES_PER_SAMPLE = 100
 _LONGEST_NAME = NAME_CHARACTERS - len("-vs-") - max(map(len, SAMPLES))
 _NAMES_IN_A_MESSAGE = 5
 
@@ -53,7 +51,10 @@ def start_final(
     samples = keep_samples(store)
     with store.writing() as session:
         if playing := [final for final in read_finals(session) if final.unfinished]:
-            raise InputError(f"The final `{playing[0].tournament.name}` has not finished yet.")
+            raise InputError(
+                f"The final `{playing[0].tournament.name}` has not finished. A running ladder "
+                "plays it, and so does `arena contest final --resume`."
+            )
         picks = [
             (dossier.account, pick_of(dossier, deadline_of(dossier.account, settings)))
             for dossier in read_dossiers(session)

@@ -6,12 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 
 from arena.contest.deadlines import deadline_of, pick_of
-from arena.contest.finals import GAMES_PER_FINALIST, start_final
+from arena.contest.finals import start_final
 from arena.contest.marking import marks
 from arena.contest.refusals import ForbiddenError, NotFoundError
 from arena.contest.settings import load_settings
 from arena.contest.uploads import list_uploads
 from arena.errors import InputError
+from arena.formats import GAMES_PER_FINALIST
 from arena.service.pages.submissions import submissions_page
 from arena.service.pages.templating import segment
 from arena.service.pages.visits import EntrantsForm, TheVisit, Visit
