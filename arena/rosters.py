@@ -62,7 +62,8 @@ class Roster:
                 free = unused_name(name, [*taken, *wished])
                 self._tell(f"{shown(path)} plays as {free}, since the name {name} is taken.")
             taken.append(free)
-            self._submitted[path] = Candidate(free, bundle, source=path)
+            # No `source`: that marks the user's own code, which `bot debug` runs without asking.
+            self._submitted[path] = Candidate(free, bundle)
 
     def fit_one_sandbox(self, wanted: str) -> None:
         """Leave out the submissions that no sandbox here can run beside the rest."""

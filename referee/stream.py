@@ -24,8 +24,13 @@ UNIX_SOCKETS = hasattr(socket, "AF_UNIX") and sys.platform != "win32"
 
 _SERVICE = DESCRIPTOR.services_by_name["RefereeService"].full_name
 _LONGEST_SOCKET_PATH = 103  # On macOS; Linux allows 107.
-# gRPC drops a stream that passes its own limit without saying why, so that limit is the looser.
-_OPTIONS = [("grpc.max_receive_message_length", 8 * MAX_REQUEST_BYTES), ("grpc.so_reuseport", 0)]
+_OPTIONS = [
+    # gRPC drops a stream that passes its own limit without saying why, so that one is the looser.
+    ("grpc.max_receive_message_length", 8 * MAX_REQUEST_BYTES),
+    # Or a bot could use up the referee's file descriptors, and so void its rivals' games.
+    ("grpc.max_allowed_incoming_connections", 8),
+    ("grpc.so_reuseport", 0),
+]
 
 
 class StreamClosedError(Exception):

@@ -5,7 +5,6 @@ import pytest
 
 from arena.errors import InputError
 from arena.rosters import Roster
-from referee.sandboxes.interface import BuildError
 from referee.sandboxes.unconfined import Unconfined
 from tests.command import FIRST_MOVE_BOT
 
@@ -58,6 +57,11 @@ def test_a_submission_cannot_import_a_rival(tmp_path, roster):
     assert [file.name for file in roster.candidates[1].bundle.folder.iterdir()] == ["bot.py"]
 
 
+def test_a_submission_is_not_taken_for_the_organisers_own_code(tmp_path, roster):
+    roster.add_submissions(download(tmp_path, {"ann.py": FIRST_MOVE_BOT}))
+    assert [bot.source for bot in roster.candidates] == [None]
+
+
 def test_a_submission_that_needs_another_sandbox_is_left_out(tmp_path, roster):
     files = {"ann.py": FIRST_MOVE_BOT, "whale/Dockerfile": "FROM scratch"}
     roster.add_submissions(download(tmp_path, files))
@@ -67,14 +71,13 @@ def test_a_submission_that_needs_another_sandbox_is_left_out(tmp_path, roster):
 
 
 def test_a_submission_that_fails_to_build_is_left_out(tmp_path, roster):
-    class WithoutDocker(Unconfined):
-        def prepare(self, program):
-            if program.dockerfile:
-                raise BuildError("step 1 failed")
-
-    files = {"ann.py": FIRST_MOVE_BOT, "bo/Dockerfile": "FROM scratch"}
+    files = {
+        "ann.py": FIRST_MOVE_BOT,
+        "bo/bot.py": FIRST_MOVE_BOT,
+        "bo/bot.toml": 'build = ["python", "-c", "exit(1)"]',
+    }
     roster.add_submissions(download(tmp_path, files))
-    roster.build_submissions(WithoutDocker())
+    roster.build_submissions(Unconfined())
     assert [bot.name for bot in roster.candidates] == ["ann"]
     assert "could not be built" in roster.left_out[0]["reason"]
 

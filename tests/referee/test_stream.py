@@ -1,6 +1,7 @@
 import queue
+import socket
 import tempfile
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import grpc
@@ -46,6 +47,17 @@ def test_a_long_temporary_path_still_gives_a_socket(tmp_path, monkeypatch):
     (deep := tmp_path / ("x" * 110)).mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(deep))
     with closing(Stream()) as stream:
-        socket = Path(stream.address.removeprefix("unix:"))
-        assert socket.is_socket()
-    assert not socket.parent.parent.exists()
+        path = Path(stream.address.removeprefix("unix:"))
+        assert path.is_socket()
+    assert not path.parent.parent.exists()
+
+
+def test_a_bot_cannot_hold_many_connections():
+    with closing(Stream()) as stream, ExitStack() as stack:
+        greeted = 0
+        for _ in range(40):
+            connection = stack.enter_context(socket.socket(socket.AF_UNIX))
+            connection.settimeout(20)
+            connection.connect(stream.address.removeprefix("unix:"))
+            greeted += bool(connection.recv(1))
+    assert greeted == 8
