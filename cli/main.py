@@ -19,7 +19,9 @@ from cli import (
     contest,
     debugging,
     doctor,
+    finals,
     games,
+    ladder,
     leaderboard,
     login,
     new_bot,
@@ -86,6 +88,11 @@ organising.command("invite")(contest.invite)
 organising.command("link")(contest.link)
 organising.command("revoke")(contest.revoke)
 organising.command("entrants")(contest.entrants)
+organising.command("quarantine")(ladder.quarantine)
+organising.command("prune")(ladder.prune)
+organising.command("extend")(finals.extend)
+organising.command("final")(finals.final)
+organising.command("export")(finals.export)
 
 app.command("compare")(compare.compare)
 app.command("leaderboard")(leaderboard.show)

@@ -56,7 +56,9 @@ class ModeLadder:
         settings: Settings,
         sandbox: Sandbox,
         samples: list[BotVersion],
+        seed: int | None = None,
     ) -> None:
+        """`seed` is for the choice of rivals. The deals come from the ladder's secret."""
         self.mode = mode
         self._store = store
         self._sandbox = sandbox
@@ -66,7 +68,7 @@ class ModeLadder:
         self._versions: dict[int, BotVersion] = {}
         self._enter(samples)
         anchor = next(id for id, bot in self._versions.items() if bot.name == ANCHOR)
-        self.matchmaker = Matchmaker(mode, anchor, _goal(settings))
+        self.matchmaker = Matchmaker(mode, anchor, _goal(settings), seed)
         self._held: set[int] = set()
         self._conduct: dict[int, Withdrawals] = defaultdict(Withdrawals)
         self._kinds: dict[int, Counter[FaultKind]] = defaultdict(Counter)
