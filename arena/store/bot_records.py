@@ -59,10 +59,18 @@ def entrants_of_bot(store: Store, name: str) -> list[StoredEntrant]:
 
 
 def latest_games(
-    store: Store, entrant: int, limit: int, only: str | None = None, before: int | None = None
+    store: Store,
+    mode: Mode,
+    entrant: int,
+    limit: int,
+    only: str | None = None,
+    before: int | None = None,
 ) -> tuple[list[StoredGame], int | None]:
     """The latest first, and the `before` that leads to more. `only` is one of `GAME_FILTERS`."""
-    query = select(Seat.game_id).where(Seat.entrant_id == entrant).distinct()
+    in_mode = (
+        select(Game.id).join(Tournament).where(Game.id == Seat.game_id, Tournament.mode == mode)
+    )
+    query = select(Seat.game_id).where(Seat.entrant_id == entrant, in_mode.exists()).distinct()
     if only:
         query = query.where(GAME_FILTERS[only])
     if before:

@@ -1,8 +1,9 @@
 """The leaderboard and the games. Only finished games are stored, so only those can be told."""
 
+import json
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends, Query, Request, Response
 
 from arena.contest import evidence
 from arena.contest.messages import (
@@ -19,6 +20,7 @@ from arena.rankings import stored_leaderboard
 from arena.service.visitors import ApiAccount, ApiVisitor, TheStore
 from arena.store.game_search import GameFilter, games_after, search_games
 from arena.store.games import StoredGame, find_game
+from arena.store.standings import stored_revisions
 from referee.rules import Mode
 
 router = APIRouter(prefix="/api", tags=["games"])
@@ -35,9 +37,14 @@ TheGame = Annotated[StoredGame, Depends(_game)]
 
 
 @router.get("/leaderboard", response_model=LeaderboardInfo)
-def leaderboard(store: TheStore, mode: Mode = Mode.TWO_PLAYERS) -> Any:
+def leaderboard(request: Request, store: TheStore, mode: Mode = Mode.TWO_PLAYERS) -> Any:
     """As the ladder last fitted it."""
-    return stored_leaderboard(store, mode).as_json()
+
+    def write() -> str:
+        return json.dumps(stored_leaderboard(store, mode).as_json(), allow_nan=False)
+
+    text = request.app.state.leaderboards.get(mode, stored_revisions(store).get(mode), write)
+    return Response(text, media_type="application/json")
 
 
 @router.get("/games", response_model=list[GameSummary], response_model_exclude_unset=True)

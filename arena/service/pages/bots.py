@@ -1,5 +1,6 @@
 """What anyone may see of a bot: its ratings, its opponents and its games."""
 
+from functools import partial
 from math import log
 from typing import Annotated, Literal, NamedTuple
 
@@ -10,7 +11,7 @@ from arena.contest.refusals import NotFoundError
 from arena.ratings.head_to_head import Pairing, head_to_head
 from arena.reports import Report
 from arena.reports.charts import Axis
-from arena.service.pages.keeping import Keeper
+from arena.service.keeping import Keeper
 from arena.service.pages.templating import bot_address, bot_link, segment, with_query
 from arena.service.pages.visits import Number, TheVisit, Visit
 from arena.standings import Standing, Standings
@@ -26,6 +27,8 @@ GAMES_COMPARED = 10_000
 GAMES_ON_A_PAGE = 50
 _GAMES_AT_A_GLANCE = 10
 _NEAREST_OPPONENTS = 10
+_FEWEST_GAMES_DRAWN = 10
+"""Before then an interval is so wide that it would flatten the rest of the chart."""
 
 
 class Subject(NamedTuple):
@@ -84,7 +87,7 @@ def bot(
         pairings=pairings if opponents else _nearest(pairings, board.whole),
         met=len(pairings),
         games_compared=GAMES_COMPARED,
-        games=latest_games(store, entrant.id, _GAMES_AT_A_GLANCE)[0] if entrant else [],
+        games=latest_games(store, mode, entrant.id, _GAMES_AT_A_GLANCE)[0] if entrant else [],
         own=may_see_inside(store, visit.visitor, subject.version.name),
     )
 
@@ -93,26 +96,30 @@ def bot(
 def games(
     visit: TheVisit,
     subject: TheSubject,
+    mode: Mode | None = None,
     only: Literal["won", "lost", "faults"] | None = None,
     before: Number = None,
 ) -> Response:
-    path, number = f"/bots/{segment(subject.label)}/games", subject.version.number
+    mode, number = mode or visit.settings.modes[0], subject.version.number
+    address = partial(
+        with_query, f"/bots/{segment(subject.label)}/games", version=number, mode=mode
+    )
     found, earlier = (
-        latest_games(visit.store, subject.entrant.id, GAMES_ON_A_PAGE, only, before)
+        latest_games(visit.store, mode, subject.entrant.id, GAMES_ON_A_PAGE, only, before)
         if subject.entrant
         else ([], None)
     )
     return visit.page(
         "games.html",
         subject=f"{subject.label}@{number}" if len(subject.versions) > 1 else subject.label,
-        back=bot_address(subject.label, number),
+        back=bot_address(subject.label, number, mode),
         filters=[
-            ((each or "all").title(), with_query(path, version=number, only=each), each == only)
+            ((each or "all").title(), address(only=each), each == only)
             for each in (None, "won", "lost", "faults")
         ],
         games=found,
         entrant=subject.entrant and subject.entrant.id,
-        earlier=earlier and with_query(path, version=number, only=only, before=earlier),
+        earlier=earlier and address(only=only, before=earlier),
     )
 
 
@@ -152,8 +159,11 @@ class Course(NamedTuple):
 def _course(visit: Visit, mode: Mode, row: Standing) -> Course | None:
     if row.elo is None or row.low is None or row.high is None:
         return None
-    history = rating_history(visit.store, mode, row.entrant)
-    points = [(at.games, at.elo, at.low, at.high) for at in history if at.games < row.rated_games]
+    points = [
+        (at.games, at.elo, at.low, at.high)
+        for at in rating_history(visit.store, mode, row.entrant)
+        if _FEWEST_GAMES_DRAWN <= at.games < row.rated_games
+    ]
     if not points:
         return None
     games, elos, lows, highs = zip(

@@ -63,7 +63,8 @@ def test_a_bots_own_head_to_head_agrees_with_the_whole_report(store):
 
 def test_a_bots_games_come_in_pages_with_none_lost(store):
     store_games(store, "cup", beats("a", "b"))
+    store_games(store, "three", [(("a", "b", "c"), (1, 0, 0))], mode="3p")
     a = leaderboard(store, TWO).rows[0].entrant
-    first, before = latest_games(store, a, 3, "won")
-    rest, end = latest_games(store, a, 3, "won", before)
+    first, before = latest_games(store, TWO, a, 3, "won")
+    rest, end = latest_games(store, TWO, a, 3, "won", before)
     assert ([game.number for game in first + rest], end) == ([5, 4, 3, 2, 1, 0], None)

@@ -238,6 +238,13 @@ def test_opening_a_link_neither_signs_in_nor_uses_it_up(contest):
     assert visitor.get("/submissions").headers["cache-control"] == "no-store"
 
 
+def test_behind_a_proxy_with_tls_cookies_are_for_tls_alone(contest):
+    for scheme in ("http", "https"):
+        forwarded = {"X-Forwarded-Proto": scheme}
+        answer = contest.visitor("stranger").request("GET", "/sign-in", headers=forwarded)
+        assert ("Secure" in answer.headers["set-cookie"]) == (scheme == "https")
+
+
 def test_signing_out_and_revoking_end_a_session(contest):
     person = contest.server.entrant("Di")
     leaving, staying = (Visitor(contest.server, person) for _ in range(2))
@@ -265,7 +272,8 @@ def test_an_oversized_upload_is_refused_before_it_is_sent(contest):
     with socket.create_connection(("127.0.0.1", contest.server.port), 60) as connection:
         connection.sendall(
             f"POST /submissions HTTP/1.1\r\nHost: arena\r\nCookie: arena_session={cookie}\r\n"
-            "Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 5000000\r\n\r\n".encode()
+            "Content-Type: multipart/form-data; boundary=b\r\n"
+            "Content-Length: 5000000\r\n\r\n".encode()
         )
         assert connection.recv(12) == b"HTTP/1.1 413"
     for size in (2**20 + 1, 3 * 2**20):
