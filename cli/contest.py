@@ -126,8 +126,11 @@ def _add_class(file: Path, column: str | None, as_json: bool) -> None:
     with Store() as store:
         enrolled, url = enrol(store, listed), _url(store)
     rows = [
-        {"name": "", **person.details}
-        | {"name": each.account.name, "link": sign_in_link(url, each.token) if each.token else ""}
+        {
+            "name": each.account.name,
+            **{f"listed {key}" if key == "name" else key: v for key, v in person.details.items()},
+            "link": sign_in_link(url, each.token) if each.token else "",
+        }
         for person, each in zip(listed.people, enrolled, strict=True)
     ]
     if as_json:

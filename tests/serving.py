@@ -148,3 +148,20 @@ def zipped(files):
         for path, text in files.items():
             archive.writestr(path, text)
     return content.getvalue()
+
+
+# It passes an upload's check, and faults in a tournament that allows 20 s a move.
+SECRETIVE_BOT = """\
+def choose(view):
+    print("MY-PRINT \\x1b[2J")
+    if view.time_left > 19:
+        raise ValueError("MY-EVIDENCE")  # MY-CODE
+    return view.legal_moves[0]
+"""
+SEED = "the-secret-seed"
+
+
+def play_with_faults(server, bot):
+    """The tournament `cup`, in which a SECRETIVE_BOT faults in both games."""
+    options = ["--games", 2, "--jobs", 1, "--move-time", 20, "--seed", SEED, "--name", "cup"]
+    server.arena("tournament", "run", bot, "random", *options, status=None)

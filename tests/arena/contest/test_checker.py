@@ -1,0 +1,94 @@
+import io
+import socket
+from datetime import timedelta
+
+import pytest
+
+from arena.contest import checker, uploads
+from arena.contest.accounts import create_account
+from arena.contest.settings import change_settings
+from arena.errors import ArenaError
+from arena.service.serving import sandbox_for_strangers
+from arena.store.bots import find_version
+from arena.store.contest_tables import Submission
+from tests.command import FIRST_MOVE_BOT
+from tests.serving import zipped
+
+CRASHING = "import json\ndef choose(view):\n    json.loads('')\n"
+
+
+class Desk:
+    def __init__(self, store, sandbox):
+        self.store, self.sandbox = store, sandbox
+        self.ann = create_account(store, "Ann")[0]
+
+    def submit(self, files):
+        content = io.BytesIO(zipped({"bot.py": FIRST_MOVE_BOT} | files))
+        return self.check(uploads.receive_upload(self.store, self.ann, content, "mine.zip"))
+
+    def check(self, upload):
+        assert checker.check_next(self.store, self.sandbox)
+        return uploads.find_upload(self.store, self.ann, upload.id)
+
+    def check_again(self, upload):
+        with self.store.writing() as session:
+            session.get(Submission, upload.id).started_at -= timedelta(hours=1)
+        return self.check(upload)
+
+
+@pytest.fixture
+def desk(store, request):
+    try:
+        return Desk(store, sandbox_for_strangers(store, getattr(request, "param", "auto")))
+    except ArenaError as error:
+        pytest.skip(str(error))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("desk", ["bubblewrap", "landlock"], indirect=True)
+def test_a_failing_upload_says_why_without_our_paths_and_the_last_good_one_stays(desk, tmp_path):
+    assert desk.submit({}).version == 1
+    crashed, unread = desk.submit({"bot.py": CRASHING}), desk.submit({"bot.py": "def choose(:"})
+    assert crashed.reason == "`mine` failed its check: crash. mine@1 stays in play."
+    evidence = crashed.check["faults"][0]["evidence"]
+    assert 'File "bot.py", line 3' in evidence
+    assert 'File "/' not in evidence
+    assert unread.reason.startswith("mine.zip/bot.py, line 1: SyntaxError")
+    assert str(tmp_path) not in repr([crashed, unread])
+    assert find_version(desk.store, "mine").number == 1
+    assert not list(desk.store.home.uploads.iterdir())
+    same = desk.submit({})
+    assert (same.version, same.new) == (1, False)
+
+
+def test_what_the_organiser_has_not_allowed_is_refused(desk):
+    change_settings(desk.store, packages=["SciPy"])
+    for files, reason in [
+        ({"requirements.txt": "scipy\ntorch\n"}, "line 2: this arena does not allow"),
+        ({"bot.toml": 'dockerfile = "Dockerfile"', "Dockerfile": "FROM x"}, "no bot with a Docker"),
+    ]:
+        upload = desk.submit(files)
+        assert upload.state == "failed"
+        assert reason in upload.reason
+
+
+@pytest.mark.slow
+def test_a_failure_of_the_arena_is_tried_again_and_not_blamed_on_the_bot(desk):
+    (obstacle := desk.store.home.cache / "made").write_text("a file where a folder must go")
+    upload = desk.submit({})
+    assert (upload.state, upload.reason) == ("queued", checker.TRYING_AGAIN)
+    obstacle.unlink()
+    upload = desk.check_again(upload)
+    assert (upload.state, upload.reason) == ("accepted", None)
+
+
+@pytest.mark.slow
+def test_a_registry_that_is_down_is_not_blamed_on_the_bot(desk, monkeypatch):
+    change_settings(desk.store, packages=["*"])
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        for name in ("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{closed.getsockname()[1]}/simple")
+        monkeypatch.setenv("PIP_RETRIES", "1")
+        upload = desk.submit({"requirements.txt": "tiny-package"})
+    assert (upload.state, upload.reason) == ("queued", checker.TRYING_AGAIN)
