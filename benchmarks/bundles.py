@@ -1,7 +1,13 @@
-"""Time reading and keeping a bot with 100 MB of weights, before and after one-line edits."""
+"""Time a bot with 100 MB of weights: keeping it, and reaching its first game, after an edit.
 
+An argument names the sandbox. The exit status is 1 if the median edit misses its target.
+"""
+
+import os
 import random
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -10,6 +16,15 @@ from arena.bundles import read_bundle
 
 MB = 1 << 20
 EDITS = 9
+TARGET_SECONDS = 3
+BOT = """
+import time
+VERSION = {version}
+WEIGHTS = open("weights.bin", "rb").read()
+def choose(view):
+    print("asked at", time.time())
+    return view.legal_moves[0]
+"""
 
 
 def seconds_to_keep(bot: Path, shelf: Path, version: int) -> float:
@@ -20,17 +35,39 @@ def seconds_to_keep(bot: Path, shelf: Path, version: int) -> float:
     return time.perf_counter() - start
 
 
-def main() -> None:
+def seconds_to_first_move(bot: Path, home: Path, version: int, sandbox: str) -> float:
+    """From typing the command until the bot, with its weights read, is asked for a move."""
+
+    def arena(*arguments: str) -> str:
+        command = [str(Path(sys.executable).with_name("arena")), *arguments]
+        environment = os.environ | {"ARENA_HOME": str(home)}
+        return subprocess.check_output(command, env=environment, text=True, stderr=subprocess.PIPE)
+
+    (bot / "bot.py").write_text(BOT.format(version=version))
+    name, start = f"edit-{version}", time.time()
+    options = ["--games", "2", "--name", name, "--sandbox", sandbox]
+    arena("tournament", "run", str(bot), "random", *options)
+    lines = arena("bot", "logs", bot.name, "--tournament", name).splitlines()
+    return min(float(line.split()[-1]) for line in lines if "asked at" in line) - start
+
+
+def main(sandbox: str = "auto") -> None:
     with tempfile.TemporaryDirectory() as scratch:
         bot, shelf = Path(scratch, "bot"), Path(scratch, "shelf")
         bot.mkdir()
         (bot / "weights.bin").write_bytes(random.Random(0).randbytes(100 * MB))
         first, *edits = (seconds_to_keep(bot, shelf, version) for version in range(EDITS + 1))
         sizes = {path.stat().st_ino: path.stat().st_size for path in shelf.rglob("*")}
+        home = Path(scratch, "home")
+        _, *waits = (seconds_to_first_move(bot, home, edit, sandbox) for edit in range(EDITS + 1))
     print(f"first version: {first:.2f} s")
     print(f"after an edit: median {statistics.median(edits):.2f} s, worst {max(edits):.2f} s")
     print(f"{EDITS + 1} versions on disk: {sum(sizes.values()) / MB:.1f} MB")
+    median = statistics.median(waits)
+    print(f"from an edit to the first move: median {median:.2f} s, best {min(waits):.2f} s", end="")
+    print(f", worst {max(waits):.2f} s; the target is {TARGET_SECONDS} s")
+    sys.exit(median > TARGET_SECONDS)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
