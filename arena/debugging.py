@@ -83,7 +83,11 @@ def ask_in_sandbox(
                 if len(seat.table.events) < len(scene.moves):
                     if history:
                         list(process.ask([seat]))
-                elif seat.table.game.over and not process.wants_game_over:
+                elif (
+                    seat.table.game.over
+                    and (hello := process.greet())
+                    and not hello.wants_game_over
+                ):
                     return Reply("")
                 else:
                     [answer] = process.ask([seat])

@@ -48,8 +48,7 @@ class Scene:
     def decisions(self, limits: Limits) -> list[Decision]:
         decisions, told = [], 0
         for seat in self.views(limits):
-            seat.describe(decision := Decision(), told)
-            decisions.append(decision)
+            decisions.append(Decision.FromString(seat.question(events_told=told)))
             told = len(seat.table.events)
         return decisions
 

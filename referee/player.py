@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 from time import monotonic
 
+from referee.clocks import TRANSIT_SECONDS
 from referee.limits import Limits
 from referee.running_bot import BreakdownError, RunningBot
 from referee.table import Seat
@@ -101,6 +102,7 @@ class Player:
         return [culprit, *cleared]
 
     def _set_pace(self, decisions: int, seconds: float) -> None:
-        budget = min(MESSAGE_SECONDS, self._limits.move_seconds / 4)
+        # With no room for the journey, a loaded machine would shrink every message to one decision.
+        budget = min(MESSAGE_SECONDS, self._limits.move_seconds / 4) + TRANSIT_SECONDS
         fitting = int(budget * decisions / max(seconds, 1e-6))
         self.message_size = max(min(fitting, 2 * self.message_size, self._ceiling), 1)

@@ -59,10 +59,6 @@ class RunningBot:
         self._sends_logs = False
 
     @property
-    def wants_game_over(self) -> bool:
-        return self._hello is not None and self._hello.wants_game_over
-
-    @property
     def failed_to_start(self) -> bool:
         return self._hello is None and self._breakdown is not None
 

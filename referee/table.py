@@ -5,7 +5,7 @@ from referee.records import Fault, FaultKind, GameOrder, GameRecord, SeatRecord
 from referee.replays import FORFEIT_CHOICE, Replay
 from referee.rules import FORFEIT, Cards, Game, IllegalMoveError, Mode, Move
 from referee.seeds import GameSeed, decision_seed
-from referee.v1.referee_pb2 import Answer, Decision
+from referee.v1.referee_pb2 import Answer
 from referee.views import encode_decision, encode_event, encode_view
 
 EVIDENCE_CHARACTERS = 8000
@@ -88,9 +88,6 @@ class Seat:
         seed = decision_seed(self._seed, len(events))
         view = encode_view(self.table.game, self.number)
         return encode_decision(id, self._game_id, seed, self.time_left, view, events[events_told:])
-
-    def describe(self, decision: Decision, events_told: int) -> None:
-        decision.MergeFromString(self.question(0, events_told))
 
     def answer(self, answer: Answer) -> None:
         if not (move := answer.move) and answer.HasField("failure"):

@@ -13,9 +13,8 @@ def new_table(mode, number=0, secret="test"):
 
 def view_at(table, seat=None, events_told=0, params=None):
     """What a seat is shown; by default the seat whose turn it is."""
-    decision = Decision()
-    table.seats[table.game.turn if seat is None else seat].describe(decision, events_told)
-    return View(decision, params or {}, Limits().move_seconds)
+    question = table.seats[table.game.turn if seat is None else seat].question(0, events_told)
+    return View(Decision.FromString(question), params or {}, Limits().move_seconds)
 
 
 def play(mode, bots, number=0, secret="test"):

@@ -47,7 +47,7 @@ class Bench:
         self._decide(self.player)
         answer = None if table.faults else table.events[made]
         kind = self._asked[seat]
-        if self._wants_game_over(self.player) and not table.faults:
+        if self.player.wants_game_over and not table.faults:
             # Its memory of this game must be let go, and that takes an end.
             while not table.game.over:
                 table.forfeit()
@@ -92,7 +92,7 @@ class Bench:
             self._seat(players[lineup[game.turn]], table.seats[game.turn])
             return
         for seat, bot in zip(table.seats, lineup, strict=True):
-            if bot != CHANCE and self._wants_game_over(players[bot]):
+            if bot != CHANCE and players[bot].wants_game_over:
                 self._seat(players[bot], seat)
 
     def _seat(self, player: Player, seat: Seat) -> None:
@@ -107,10 +107,6 @@ class Bench:
             if monotonic() - self._weighed_at > _MEMORY_SECONDS:
                 self.weigh()
         return settled
-
-    @staticmethod
-    def _wants_game_over(player: Player) -> bool:
-        return player.process is not None and player.process.wants_game_over
 
     def _close(self, table: Table, seats: Sequence[Seat], what: str) -> None:
         report = self.report

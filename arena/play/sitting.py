@@ -63,7 +63,7 @@ class Sitting:
                 table.play(move)
             yield from self._new_steps()
         for seat, player in self._players.items():
-            if player.process and player.process.wants_game_over:
+            if player.wants_game_over:
                 self._ask_bot(seat)
 
     def _ask_bot(self, seat: int) -> None:
