@@ -34,6 +34,7 @@ def set_settings(
     from arena.contest.settings import Settings, change_settings
     from arena.store import Store
     from arena.text import shown
+    from cli.terminal import notice
 
     values: dict[str, Any] = {}
     for change in changes:
@@ -50,6 +51,8 @@ def set_settings(
     with Store() as store:
         settings = change_settings(store, **values)
     _print_settings(settings, as_json, only=list(values))
+    if "dockerfiles" in values and settings.dockerfiles:
+        notice("Bots with a Dockerfile wait in the queue until `arena serve` is started again.")
 
 
 def show(as_json: AsJson = False) -> None:

@@ -61,27 +61,36 @@ def final(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with the final that was interrupted.")
     ] = False,
+    cancel: Annotated[
+        bool, typer.Option("--cancel", help="Give up the final that has not finished.")
+    ] = False,
     jobs: options.Jobs = None,
     sandbox: options.SandboxOption = SandboxName.AUTO,
 ) -> None:
     """Play a final among each entrant's chosen bot, as it stood at their deadline."""
-    from arena.contest.finals import start_final
+    from arena.contest.finals import start_final, unfinished_final
     from arena.store import Store
-    from arena.store.finals import all_finals
+    from arena.store.finals import delete_final
     from arena.store.ladders import ladder_is_running
     from cli.terminal import command_line, notice
     from cli.tournament import show
 
+    if resume and cancel:
+        raise InputError("Give --resume or --cancel, not both.")
     with Store() as store:
-        if not resume:
+        if resume or cancel:
+            begun = unfinished_final(store)
+        else:
             begun = start_final(
                 store, name=name, mode=mode, games=games, sample_games=sample_games, early=early
             )
-        elif unfinished := [each for each in all_finals(store) if each.unfinished]:
-            begun = unfinished[0]
-        else:
-            raise InputError("No final is unfinished. To start one, leave out --resume.")
+        if not begun:
+            raise InputError("No final is unfinished. To start one: arena contest final")
         name = begun.tournament.name
+        if cancel:
+            delete_final(store, begun)
+            notice(f"{name} is cancelled. Its games stay, and count for nothing.")
+            return
         _tell_who_is_in(store, begun)
         if ladder_is_running(store):
             follow = command_line("tournament", "show", name)

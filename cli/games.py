@@ -90,27 +90,37 @@ def show(
     """Tell a game turn by turn, or write its replay as one web page."""
     from arena.viewer import Story
     from cli.storytelling import print_story
-    from cli.terminal import print_json
+    from cli.terminal import print_json, say
 
-    played = _find(game, local)
+    played, commands = _find(game, local)
     if html:
         _write_page(played, html, source=game)
     if as_json:
         print_json(Story(played).as_json())
     elif not html:
         print_story(Story(played))
+        for command in commands:
+            say(f"To debug: {command}")
 
 
-def _find(game: str, local: bool) -> "PlayedGame":
+def _find(game: str, local: bool) -> tuple["PlayedGame", list[str]]:
+    """With the command that repeats each fault whose evidence the user may see."""
+    from arena.logs import LogFilter
     from arena.viewer.files import read_game_file
 
     # An ID ends in /NUMBER and has no other slash. A file that looks like one is named ./cup/17.
     tournament, _, number = game.partition("/")
     is_id = tournament not in ("", ".", "..") and number.isdecimal()
     if not is_id and (os.path.lexists(game) or Path(game).suffix or number):
-        return read_game_file(Path(game))
+        return read_game_file(Path(game)), []
     with open_arena(local) as arena:
-        return arena.game(game)
+        played = arena.game(game)
+        faulty = dict.fromkeys(
+            played.names[fault.seat] for fault in played.faults if fault.evidence
+        )
+        wanted = LogFilter(game=game, faults_only=True)
+        entries = [entry for bot in faulty for entry in arena.logs(bot, wanted)]
+    return played, list(dict.fromkeys(entry["fault"]["command"] for entry in entries))
 
 
 def _write_page(played: "PlayedGame", file: Path, source: str) -> None:

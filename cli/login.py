@@ -67,7 +67,10 @@ def login(
     if old := _readable_login(home):
         if old.url == url:
             new.sources.update(old.sources)
-        _end_session(old)
+        if old.url == url and not new.token:
+            new = old
+        else:
+            _end_session(old)
     save_login(home, new)
     if as_json:
         print_json({"url": url, "title": title, "account": new.account, "link": link})

@@ -40,8 +40,11 @@ def check_bot(
     samples: Sequence[Candidate] = (),
     seconds: float = SHORT_SECONDS,
     seed: str = SEED,
+    hurried: bool = False,
 ) -> Report:
     """Without `samples` this is the short form, which looks for faults alone.
+
+    A `hurried` one puts ten decisions, which between them have every kind and every mode.
 
     No question is put after `seconds`, but the last one is given all the time that is its due.
     """
@@ -56,7 +59,7 @@ def check_bot(
     started = monotonic()
     with Lobby() as lobby:
         conditions = Conditions(Mode.TWO_PLAYERS, seed, contestants, limits, sandbox)
-        _Check(report, conditions, lobby, seconds).run()
+        _Check(report, conditions, lobby, seconds).run(hurried)
         report.seconds = round(monotonic() - started, 3)
     return report
 
@@ -75,7 +78,7 @@ class _Check:
         # A slow start has a limit of its own, and must not leave the bot unasked.
         self._deadline = max(started + seconds, monotonic() + seconds / 2)
 
-    def run(self) -> None:
+    def run(self, hurried: bool) -> None:
         report, drills = self._report, all_drills()
         process = self._bench.player.process
         if process and process.failed_to_start:
@@ -85,9 +88,12 @@ class _Check:
             return
         report.start_seconds = round(self._start_seconds, 3)
         answers = self._drill(drills[: len(KINDS)], self._deadline)
-        answers |= self._drill(drills[len(KINDS) :], self._until(1 / 3))
+        if not hurried:
+            answers |= self._drill(drills[len(KINDS) :], self._until(1 / 3))
         if not any(answers.values()):
             report.not_covered.append("whole games, since it answered nothing without a fault")
+        elif hurried:
+            report.not_covered.append("whole games")
         else:
             if report.scores:
                 self._repeat({drill: answer for drill, answer in answers.items() if answer})

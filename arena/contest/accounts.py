@@ -4,6 +4,7 @@ A sign-in link holds a token that lasts until it is revoked. A browser or the co
 it for a token of its own, so that signing out of one leaves the link and the others alone.
 """
 
+import re
 from typing import Literal
 
 from arena.candidates import SAMPLES
@@ -28,7 +29,8 @@ def sign_in_link(url: str, token: str) -> str:
 
 
 def account_name(text: str) -> str:
-    name = " ".join(composed(text).split())
+    # Persian names and some emoji are typed with these joiners, which nobody could see to retype.
+    name = " ".join(composed(re.sub("[\u200c\u200d]", "", text)).split())
     if not (folded(name) and len(name) <= NAME_CHARACTERS and name.isprintable()):
         raise InputError(
             f"`{shown(text, 80)}` cannot name an entrant. "

@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from arena.building.fetching import OutageError
 from arena.bundles import read_bundle
 from arena.candidates import Candidate
-from arena.checks import check_bot
+from arena.checks.stages import SHORT_SECONDS, check_bot
 from arena.contest.discretion import without_paths
 from arena.contest.policy import check_allowed
 from arena.contest.settings import load_settings
@@ -34,8 +34,9 @@ from arena.text import shown
 from referee.sandboxes.choice import choose_sandbox
 from referee.sandboxes.interface import Sandbox
 
-CHECK_SECONDS = 0.5
-"""A quick bot is through in less. A slow one is asked less, so that a queue of them still moves."""
+LONG_QUEUE = 8
+"""With more than this waiting, checks are hurried, so that a rush before a deadline clears."""
+HURRIED_SECONDS = 0.5
 
 TRYING_AGAIN = (
     "The arena failed while checking it, which is not the bot's fault. It will try again."
@@ -46,14 +47,20 @@ _LONGEST_PAUSE = 300
 log = logging.getLogger("checker")
 
 
-def check_next(store: Store, sandbox: Sandbox) -> bool:
+class _StoppingError(Exception):
+    """The signal that stops us may have reached the bot too, so its failure proves nothing."""
+
+
+def check_next(store: Store, sandbox: Sandbox, stop: Event) -> bool:
     """Whether there was an upload to check."""
     with _next_submission(store) as submission:
         if submission is None:
             return False
         started = monotonic()
         try:
-            verdict = _judge(store, submission, sandbox)
+            verdict = _judge(store, submission, sandbox, stop)
+        except _StoppingError:
+            stored.put_back(store, submission.id, None)
         except Exception:
             log.exception("Submission %d could not be checked, and waits again.", submission.id)
             stored.put_back(store, submission.id, TRYING_AGAIN)
@@ -83,7 +90,7 @@ def _next_submission(store: Store) -> Iterator[Submission | None]:
     yield None
 
 
-def _judge(store: Store, submission: Submission, sandbox: Sandbox) -> str:
+def _judge(store: Store, submission: Submission, sandbox: Sandbox, stop: Event) -> str:
     """Store the verdict, and give it in words. An error from here is the arena's own."""
     home, name, settings = store.home, submission.bot_name, load_settings(store)
     file = upload_path(home, submission)
@@ -94,10 +101,16 @@ def _judge(store: Store, submission: Submission, sandbox: Sandbox) -> str:
         with read_bundle(file, home.bundles) as bundle:
             candidate = Candidate(name, bundle)
             check_allowed(candidate, settings, home, sandbox)
-            report = check_bot(candidate, home, sandbox, settings.limits, seconds=CHECK_SECONDS)
+            hurried = stored.count_waiting(store) > LONG_QUEUE
+            seconds = HURRIED_SECONDS if hurried else SHORT_SECONDS
+            report = check_bot(
+                candidate, home, sandbox, settings.limits, seconds=seconds, hurried=hurried
+            )
             if report.passed:
                 bundle.keep()
     except InputError as error:
+        if stop.is_set():
+            raise _StoppingError from None
         if isinstance(error.__context__, OutageError):
             raise
         reason = str(error).replace(shown(file), submission.file_name)
@@ -108,6 +121,8 @@ def _judge(store: Store, submission: Submission, sandbox: Sandbox) -> str:
     if report.passed:
         number = stored.record_acceptance(store, submission.id, bundle.digest, check)
         return f"accepted as {name}@{number}."
+    if stop.is_set():
+        raise _StoppingError
     kinds = ", ".join(dict.fromkeys(fault.kind for fault in report.faults))
     return _fail(store, submission, f"`{name}` failed its check: {kinds}.", check)
 
@@ -127,7 +142,7 @@ def run(sandbox_name: str, stop: Event) -> None:
     with Store() as store:
         sandbox = choose_sandbox(sandbox_name, [], private=[store.home.root])
         while not stop.is_set():
-            if not check_next(store, sandbox):
+            if not check_next(store, sandbox, stop):
                 stop.wait(_IDLE_SECONDS)
 
 

@@ -16,7 +16,7 @@ from arena.schedules import seatings
 from arena.store import Store
 from arena.store.bots import add_entrant
 from arena.store.contest_tables import Account
-from arena.store.finals import StoredFinal, add_final, read_dossiers, read_finals
+from arena.store.finals import StoredFinal, add_final, all_finals, read_dossiers, read_finals
 from arena.store.tables import Tournament, now
 from arena.store.tournaments import add_tournament, all_tournaments
 from referee.rules import Mode
@@ -53,7 +53,7 @@ def start_final(
         if playing := [final for final in read_finals(session) if final.unfinished]:
             raise InputError(
                 f"The final `{playing[0].tournament.name}` has not finished. A running ladder "
-                "plays it, and so does `arena contest final --resume`."
+                "plays it, and so does `arena contest final --resume`; --cancel gives it up."
             )
         picks = [
             (dossier.account, pick_of(dossier, deadline_of(dossier.account, settings)))
@@ -82,6 +82,11 @@ def start_final(
             final.gauntlets[sample] = add(gauntlet, sorted(field, key=lambda bot: bot != entrant))
         add_final(session, final, finalists)
     return final
+
+
+def unfinished_final(store: Store) -> StoredFinal | None:
+    """There is one at most."""
+    return next((final for final in all_finals(store) if final.unfinished), None)
 
 
 def _check_ready(

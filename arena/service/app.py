@@ -7,10 +7,9 @@ from fastapi import FastAPI
 from arena.service import api, health
 from arena.service.failures import explain_failures
 from arena.service.guards import BodyLimits, HeadersAndLog
-from arena.service.keeping import Keeper
+from arena.service.overview import Lookout
 from arena.service.pages import add_pages
 from arena.store import Store
-from referee.rules import Mode
 
 
 def make_app(store: Store) -> FastAPI:
@@ -19,7 +18,7 @@ def make_app(store: Store) -> FastAPI:
         title="Collect! Arena", version=version("collect-arena"), docs_url=None, redoc_url=None
     )
     app.state.store = store
-    app.state.leaderboards = Keeper(capacity=len(Mode))
+    app.state.lookout = Lookout(store)
     app.add_middleware(BodyLimits, store=store)
     app.add_middleware(HeadersAndLog)
     explain_failures(app)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
+from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
 from arena.store.contest_tables import Account, Choice, Final, Finalist, Submission
@@ -102,6 +103,14 @@ def add_final(
         )
         for entrant, (account, hand_in) in finalists.items()
     )
+
+
+def delete_final(store: Store, final: StoredFinal) -> None:
+    """Its tournaments stay, with their games, as ordinary ones."""
+    with store.writing() as session:
+        for table in (Finalist, Final):
+            its_rows = col(table.tournament_id) == final.tournament.id
+            session.connection().execute(delete(table).where(its_rows))
 
 
 def read_finals(session: Session) -> list[StoredFinal]:

@@ -1,7 +1,7 @@
 """Keeps the stored leaderboards fresh, so that nobody who reads one waits for a fit."""
 
 import logging
-from time import monotonic
+from time import monotonic, thread_time
 
 from arena.rankings import rank_ladder, stored_leaderboard
 from arena.standings import Standings
@@ -14,7 +14,7 @@ from arena.store.standings import ladder_revision, save_standings
 from referee.rules import Mode
 
 RESTS_PER_FIT = 3
-"""After a fit its mode rests this many times as long, so most of a core is left for games."""
+"""After a fit its mode rests this many times its CPU time, to leave most of a core for games."""
 OLD_VERSIONS = 1000
 """How many versions that no longer play stay rated. A fit slows with the cube of its players."""
 
@@ -42,13 +42,13 @@ class Leaderboards:
         if revision <= last.revision:
             return
         outcomes = self._games[mode].read()
-        started = monotonic()
+        started = thread_time()
         standings = rank_ladder(self._store, outcomes, revision, last.anchor_entrant)
         with self._store.writing() as session:
             save_standings(session, standings)
             extend_histories(session, standings)
         self.latest[mode] = standings
-        self._rests_until[mode] = monotonic() + RESTS_PER_FIT * (monotonic() - started)
+        self._rests_until[mode] = monotonic() + RESTS_PER_FIT * (thread_time() - started)
         if len(standings.rows) > self._old_versions:
             self._forget_oldest(standings)
 

@@ -7,12 +7,12 @@ from threading import Event, Thread
 
 from filelock import Timeout
 
+from arena.contest.finals import unfinished_final
 from arena.contest.ladder.leaderboards import Leaderboards
 from arena.contest.ladder.play import Ladders
 from arena.contest.settings import load_settings
 from arena.errors import ArenaError
 from arena.store import Store
-from arena.store.finals import all_finals
 from arena.store.ladders import all_ladders, ladder_lock
 from arena.store.pruning import prune
 from arena.tournaments import play_tournament, state_of
@@ -32,7 +32,7 @@ def run_ladder(store: Store, sandbox: Sandbox, jobs: int, stop: Event) -> None:
         leaderboards, final_is_on = Leaderboards(store), Event()
         _repeat("Rating", leaderboards.refresh_those_due, 0.5, stop)
         _repeat("Pruning", _pruner(store), PRUNE_SECONDS, stop)
-        _repeat("The final", lambda: _play_finals(store, sandbox, jobs, final_is_on), 1, stop)
+        _repeat("The final", lambda: _play_final(store, sandbox, jobs, final_is_on), 1, stop)
         Ladders(store, sandbox, leaderboards, final_is_on).play(jobs, stop)
 
 
@@ -75,15 +75,28 @@ def _pruner(store: Store) -> Callable[[], None]:
     return prune_if_changed
 
 
-def _play_finals(store: Store, sandbox: Sandbox, jobs: int, final_is_on: Event) -> None:
-    for final in all_finals(store):
-        for tournament in final.unfinished:
-            if state_of(store, tournament) == "running":
-                return
-            log.info("Playing %s.", tournament.name)
-            final_is_on.set()
-            try:
-                play_tournament(store, tournament.name, sandbox, jobs)
-            finally:
-                final_is_on.clear()
-            log.info("%s has finished.", tournament.name)
+class _CancelledError(Exception):
+    pass
+
+
+def _play_final(store: Store, sandbox: Sandbox, jobs: int, final_is_on: Event) -> None:
+    """The next of its tournaments, unless a command is playing that."""
+    if not (final := unfinished_final(store)):
+        return
+    tournament = final.unfinished[0]
+    if state_of(store, tournament) == "running":
+        return
+
+    def check_still_wanted(*_: object) -> None:
+        if not (now := unfinished_final(store)) or now.tournament.id != final.tournament.id:
+            raise _CancelledError
+
+    log.info("Playing %s.", tournament.name)
+    final_is_on.set()
+    try:
+        play_tournament(store, tournament.name, sandbox, jobs, check_still_wanted)
+        log.info("%s has finished.", tournament.name)
+    except _CancelledError:
+        log.info("%s was cancelled.", tournament.name)
+    finally:
+        final_is_on.clear()

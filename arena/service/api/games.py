@@ -1,9 +1,8 @@
 """The leaderboard and the games. Only finished games are stored, so only those can be told."""
 
-import json
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Response
 
 from arena.contest import evidence
 from arena.contest.messages import (
@@ -16,11 +15,10 @@ from arena.contest.messages import (
 )
 from arena.contest.refusals import NotFoundError
 from arena.errors import InputError
-from arena.rankings import stored_leaderboard
+from arena.service.overview import TheOverview
 from arena.service.visitors import ApiAccount, ApiVisitor, TheStore
 from arena.store.game_search import GameFilter, games_after, search_games
 from arena.store.games import StoredGame, find_game
-from arena.store.standings import stored_revisions
 from referee.rules import Mode
 
 router = APIRouter(prefix="/api", tags=["games"])
@@ -37,14 +35,9 @@ TheGame = Annotated[StoredGame, Depends(_game)]
 
 
 @router.get("/leaderboard", response_model=LeaderboardInfo)
-def leaderboard(request: Request, store: TheStore, mode: Mode = Mode.TWO_PLAYERS) -> Any:
+async def leaderboard(overview: TheOverview, mode: Mode = Mode.TWO_PLAYERS) -> Any:
     """As the ladder last fitted it."""
-
-    def write() -> str:
-        return json.dumps(stored_leaderboard(store, mode).as_json(), allow_nan=False)
-
-    text = request.app.state.leaderboards.get(mode, stored_revisions(store).get(mode), write)
-    return Response(text, media_type="application/json")
+    return Response(overview.boards[mode].json, media_type="application/json")
 
 
 @router.get("/games", response_model=list[GameSummary], response_model_exclude_unset=True)

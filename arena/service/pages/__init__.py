@@ -2,7 +2,6 @@
 
 from fastapi import FastAPI
 
-from arena.service.keeping import Keeper
 from arena.service.pages import (
     bots,
     failures,
@@ -16,7 +15,7 @@ from arena.service.pages import (
     submissions,
     tournaments,
 )
-from arena.service.pages.overview import Lookout
+from arena.service.pages.keeping import Keeper
 
 PARTS = (
     leaderboards,
@@ -33,7 +32,7 @@ PARTS = (
 
 
 def add_pages(app: FastAPI) -> None:
-    app.state.lookout = Lookout(app.state.store)
+    app.state.watchers = leaderboards.Watchers(app.state.store)
     app.state.pairings = Keeper(capacity=1000)
     app.state.tournament_tables = Keeper(capacity=200)
     app.state.failure_page = failures.failure_page

@@ -23,7 +23,6 @@ def failure_page(request: Request, status: int, message: str) -> Response:
     store, lookout = request.app.state.store, request.app.state.lookout
     visitor = None
     if status < 500:  # Otherwise the store may be what failed.
-        lookout.refresh()
         token = request.cookies.get(SESSION_COOKIE)
         visitor = account_with_token(store, token) if token else None
     return Visit(request, store, lookout.overview, visitor).page(

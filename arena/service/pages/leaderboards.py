@@ -1,27 +1,68 @@
-"""The front page."""
+"""The front page. Everyone keeps it open, so answering it seldom takes a query or a thread."""
 
+from functools import lru_cache
+from time import monotonic
 from typing import Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from markupsafe import Markup
 
-from arena.service.pages.visits import TheVisit
+from arena.service.overview import Board, TheOverview
+from arena.service.pages.templating import bot_link, sections
+from arena.service.pages.visits import Visit
+from arena.service.visitors import SESSION_COOKIE
+from arena.store import Store
+from arena.store.accounts import account_with_token
+from arena.store.contest_tables import Account
 from referee.rules import Mode
 
 router = APIRouter()
+_REMEMBERED_SECONDS = 60
+_MOST_REMEMBERED = 10_000
+
+
+class Watchers:
+    """Whose a session is, for this page alone, where a revoked one sees nothing private."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._known: dict[str, tuple[Account, float]] = {}
+
+    async def account(self, token: str) -> Account | None:
+        account: Account | None
+        account, until = self._known.get(token, (None, 0.0))
+        if monotonic() > until:
+            if len(self._known) >= _MOST_REMEMBERED:
+                self._known.clear()
+            if account := await run_in_threadpool(account_with_token, self._store, token):
+                self._known[token] = account, monotonic() + _REMEMBERED_SECONDS
+        return account
 
 
 @router.api_route("/", methods=["GET", "HEAD"])
 async def leaderboard(
-    visit: TheVisit, mode: Mode | None = None, versions: Literal["all"] | None = None
+    request: Request,
+    overview: TheOverview,
+    mode: Mode | None = None,
+    versions: Literal["all"] | None = None,
 ) -> Response:
-    mode = mode or visit.settings.modes[0]
-    board = visit.overview.boards[mode]
-    return visit.page(
+    state, token = request.app.state, request.cookies.get(SESSION_COOKIE)
+    visitor = await state.watchers.account(token) if token else None
+    board = overview.boards[mode := mode or overview.settings.modes[0]]
+    return Visit(request, state.store, overview, visitor).page(
         "leaderboard.html",
         live=True,
         mode=mode,
-        modes=visit.overview.modes,
+        modes=overview.modes,
         board=board,
+        table=_table(board, bool(versions)),
         every_version=bool(versions),
-        own=board.rows_by_owner.get(visit.visitor.id, []) if visit.visitor else [],
+        own=board.rows_by_owner.get(visitor.id, []) if visitor else [],
     )
+
+
+@lru_cache(maxsize=2 * len(Mode))
+def _table(board: Board, every_version: bool) -> Markup:
+    standings = board.whole if every_version else board.current
+    return Markup(sections().leaderboard(standings, bot_link(standings.mode)))

@@ -14,9 +14,9 @@ from starlette.datastructures import FormData
 
 from arena.contest.refusals import ForbiddenError, NotSignedInError
 from arena.contest.settings import Settings
-from arena.service.pages.overview import Lookout, Overview
+from arena.service.overview import Overview, TheOverview
 from arena.service.pages.templating import templates
-from arena.service.visitors import SESSION_COOKIE
+from arena.service.visitors import SESSION_COOKIE, TheStore
 from arena.store import Store
 from arena.store.accounts import account_with_token
 from arena.store.contest_tables import Account
@@ -116,18 +116,13 @@ class Visit:
         return response
 
 
-async def begin_visit(request: Request) -> Visit:
-    """A stranger's costs no query and no thread."""
-    store: Store = request.app.state.store
-    lookout: Lookout = request.app.state.lookout
-    if lookout.is_due:
-        await run_in_threadpool(lookout.refresh)
+async def _visit(request: Request, store: TheStore, overview: TheOverview) -> Visit:
     token = request.cookies.get(SESSION_COOKIE)
     visitor = await run_in_threadpool(account_with_token, store, token) if token else None
-    return Visit(request, store, lookout.overview, visitor)
+    return Visit(request, store, overview, visitor)
 
 
-TheVisit = Annotated[Visit, Depends(begin_visit)]
+TheVisit = Annotated[Visit, Depends(_visit)]
 
 
 def _form_reader(*, signed_in: bool) -> Callable[..., Any]:

@@ -54,7 +54,7 @@ def test_a_name_cannot_pass_for_another(store):
         "zoe\u0308  lee ",
         "\uff3aoë Lee",
         "Zoë Lee\ufe0f",
-        "Greedy",
+        "Zo\u200cë Lee", "Greedy",
         "ORGANISER",
     ]:
         with pytest.raises(NameTakenError):

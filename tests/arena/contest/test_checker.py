@@ -1,6 +1,7 @@
 import io
 import socket
 from datetime import timedelta
+from threading import Event
 
 import pytest
 
@@ -19,7 +20,7 @@ CRASHING = "import json\ndef choose(view):\n    json.loads('')\n"
 
 class Desk:
     def __init__(self, store, sandbox):
-        self.store, self.sandbox = store, sandbox
+        self.store, self.sandbox, self.stop = store, sandbox, Event()
         self.ann = create_account(store, "Ann")[0]
 
     def submit(self, files):
@@ -27,7 +28,7 @@ class Desk:
         return self.check(uploads.receive_upload(self.store, self.ann, content, "mine.zip"))
 
     def check(self, upload):
-        assert checker.check_next(self.store, self.sandbox)
+        assert checker.check_next(self.store, self.sandbox, self.stop)
         return uploads.find_upload(self.store, self.ann, upload.id)
 
     def check_again(self, upload):
@@ -92,3 +93,22 @@ def test_a_registry_that_is_down_is_not_blamed_on_the_bot(desk, monkeypatch):
         monkeypatch.setenv("PIP_RETRIES", "1")
         upload = desk.submit({"requirements.txt": "tiny-package"})
     assert (upload.state, upload.reason) == ("queued", checker.TRYING_AGAIN)
+
+
+@pytest.mark.slow
+def test_a_bot_that_dies_while_the_server_stops_is_checked_again(desk):
+    desk.stop.set()
+    upload = desk.submit({"bot.py": "import os\nos._exit(15)\n" + FIRST_MOVE_BOT})
+    assert upload.state == "queued"
+    desk.stop.clear()
+    assert desk.check_again(upload).state == "failed"
+
+
+@pytest.mark.slow
+def test_in_a_rush_a_check_is_short_and_says_so_and_still_finds_a_crash(desk, monkeypatch):
+    monkeypatch.setattr(checker, "LONG_QUEUE", 0)
+    check = desk.submit({}).check
+    assert check["passed"]
+    assert 1 <= check["decisions"] <= 10
+    assert "whole games" in check["not_covered"]
+    assert desk.submit({"bot.py": CRASHING}).state == "failed"

@@ -1,8 +1,10 @@
 """`arena serve` itself: starting, stopping, and being killed."""
 
 import re
+import shutil
 import signal
 import socket
+import subprocess
 from contextlib import suppress
 
 import psutil
@@ -10,7 +12,7 @@ import pytest
 
 from arena.service.serving import listening, urls_of
 from arena.store.games import read_games
-from tests.command import FIRST_MOVE_BOT, Arena, wait_until
+from tests.command import COMMAND, FIRST_MOVE_BOT, Arena, wait_until
 from tests.serving import Server
 
 
@@ -113,3 +115,23 @@ def test_no_worker_outlives_a_server_that_is_killed(arena):
         assert len(family) >= 3
         server.kill()
         wait_until(lambda: all(map(is_gone, family)))
+
+
+@pytest.mark.slow
+def test_beyond_loopback_it_gives_the_address_to_join_and_warns_of_no_tls(arena, tmp_path):
+    # In a network of its own, so that the test opens no port to anyone.
+    own_network = ["unshare", "--user", "--map-root-user", "--net", "sh", "-c"]
+    set_up = "ip link set lo up && ip address add 192.0.2.7/32 dev lo"
+    if not shutil.which("unshare") or subprocess.run([*own_network, set_up]).returncode:
+        pytest.skip("needs unshare, ip, and the right to make namespaces")
+    command = [*own_network, f'{set_up} && exec "$0" serve --host 0.0.0.0 --jobs 0', COMMAND]
+    with (printed := tmp_path / "printed").open("w") as file:
+        environment = arena.environment | {"ARENA_DB": ""}
+        server = subprocess.Popen(command, env=environment, stdout=file, stderr=file)
+    try:
+        wait_until(lambda: "/sign-in/" in printed.read_text() or server.poll() is not None, 120)
+    finally:
+        server.terminate()
+        server.wait(60)
+    assert "arena login http://192.0.2.7:8000" in printed.read_text()
+    assert "no TLS" in printed.read_text()

@@ -1,17 +1,19 @@
 """The settings and leaderboards, read from the store once a second however many are watching."""
 
+import json
+import math
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
-from threading import Lock
 from time import monotonic
+from typing import Annotated
 
-from markupsafe import Markup
+from fastapi import Depends, Request
+from fastapi.concurrency import run_in_threadpool
 
 from arena.contest.settings import Settings, load_settings
 from arena.rankings import stored_leaderboard
-from arena.service.pages.templating import bot_link, sections
 from arena.standings import Standing, Standings
 from arena.store import Store
 from arena.store.bot_records import BotState, bot_states
@@ -21,7 +23,7 @@ from referee.rules import Mode
 FRESH_SECONDS = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Board:
     whole: Standings
     """Every version, as the ladder stored them."""
@@ -61,18 +63,14 @@ class Board:
         return dict(rows)
 
     @cached_property
-    def current_table(self) -> Markup:
-        return Markup(sections().leaderboard(self.current, bot_link(self.whole.mode)))
-
-    @cached_property
-    def whole_table(self) -> Markup:
-        return Markup(sections().leaderboard(self.whole, bot_link(self.whole.mode)))
+    def json(self) -> bytes:
+        return json.dumps(self.whole.as_json(), allow_nan=False).encode()
 
 
 @dataclass(frozen=True)
 class Overview:
-    settings: Settings = field(default_factory=lambda: Settings.model_validate({}))
-    boards: dict[Mode, Board] = field(default_factory=dict)
+    settings: Settings
+    boards: dict[Mode, Board]
     """For every mode."""
 
     @property
@@ -85,29 +83,35 @@ class Overview:
 class Lookout:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._reading = Lock()
         self._fresh_until = 0.0
-        self.overview = Overview()
-
-    @property
-    def is_due(self) -> bool:
-        """Not while someone else is at it, unless there is nothing to show meanwhile."""
-        busy = self._reading.locked()
-        return not self.overview.boards or (monotonic() > self._fresh_until and not busy)
+        self._boards: dict[Mode, Board] = {}
+        self.refresh()
 
     def refresh(self) -> None:
-        with self._reading:
-            if monotonic() > self._fresh_until:
-                revisions, bots = stored_revisions(self._store), bot_states(self._store)
-                boards = {mode: self._board(mode, revisions.get(mode, 0), bots) for mode in Mode}
-                self.overview = Overview(load_settings(self._store), boards)
+        revisions, bots = stored_revisions(self._store), bot_states(self._store)
+        self._boards = {mode: self._board(mode, revisions.get(mode, 0), bots) for mode in Mode}
+        self.overview = Overview(load_settings(self._store), self._boards)
+
+    async def latest(self) -> Overview:
+        """One reader a second takes a thread to refresh it, and the rest do not wait for that."""
+        if monotonic() > self._fresh_until:
+            self._fresh_until = math.inf
+            try:
+                await run_in_threadpool(self.refresh)
+            finally:
                 self._fresh_until = monotonic() + FRESH_SECONDS
+        return self.overview
 
     def _board(self, mode: Mode, revision: int, bots: dict[str, BotState]) -> Board:
-        board = self.overview.boards.get(mode)
+        board = self._boards.get(mode)
         if not board or board.whole.revision != revision:
-            board = Board(stored_leaderboard(self._store, mode), bots)
-        elif board.bots != bots:
-            board = Board(board.whole, bots)
-        _ = board.current_table  # Drawn here, so that no reader waits for it.
-        return board
+            return Board(stored_leaderboard(self._store, mode), bots)
+        return board if board.bots == bots else Board(board.whole, bots)
+
+
+async def _overview(request: Request) -> Overview:
+    lookout: Lookout = request.app.state.lookout
+    return await lookout.latest()
+
+
+TheOverview = Annotated[Overview, Depends(_overview)]

@@ -4,7 +4,7 @@ from arena.contest.settings import change_settings
 from arena.rankings import leaderboard
 from arena.ratings.head_to_head import head_to_head
 from arena.reports import leaderboard_report
-from arena.service.pages.overview import Lookout
+from arena.service.overview import Lookout
 from arena.store.bot_records import latest_games, latest_results
 from arena.store.bots import add_version, set_retired
 from referee.rules import Mode
@@ -18,8 +18,7 @@ def beats(better, worse):
 
 
 def overview(store):
-    (lookout := Lookout(store)).refresh()
-    return lookout.overview
+    return Lookout(store).overview
 
 
 def test_the_board_in_play_has_one_row_for_each_bot_that_is_not_retired(store):
