@@ -11,7 +11,9 @@ NAME_CHARACTERS = 64
 # These mean something in a command: cup/17, bot@2, bot,depth=3, name=path.
 _RESERVED = re.compile(r"[/\\@,=]")
 # Printable to Python, and blank on a screen.
-_UNSEEN = re.compile("[\u034f\u115f\u1160\u180b-\u180f\u200c\u200d\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_UNSEEN = re.compile(
+    "[\u034f\u115f\u1160\u180b-\u180f\u200c\u200d\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+)
 
 
 def checked_name(name: str, of: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement
-from sqlmodel import col, func, select
+from sqlmodel import and_, col, func, select
 
 from arena.store.database import Store
 from arena.store.outcomes import Outcomes, load_outcomes
@@ -31,8 +31,10 @@ class LadderGames:
             amendments = session.exec(select(func.sum(Tournament.amendments)).where(*rated)).one()
             last_id = session.exec(select(func.max(Game.id))).one() or 0
         # Ids only grow. The sum keeps SQLite off the tournament's index, which holds every game.
-        new = col(Game.id).between(self._last_id + 1, last_id)
-        new &= (col(Game.tournament_id) + 0).in_(select(Tournament.id).where(*rated))
+        new = and_(
+            col(Game.id).between(self._last_id + 1, last_id),
+            (col(Game.tournament_id) + 0).in_(select(Tournament.id).where(*rated)),
+        )
         ids = np.concatenate([self._ids, self._ids_of(new)])
         outcomes = load_outcomes(self._store, self._mode, new, order=[col(Game.id)])
         if old := self._outcomes:

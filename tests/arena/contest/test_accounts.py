@@ -54,7 +54,8 @@ def test_a_name_cannot_pass_for_another(store):
         "zoe\u0308  lee ",
         "\uff3aoë Lee",
         "Zoë Lee\ufe0f",
-        "Zo\u200cë Lee", "Greedy",
+        "Zo\u200cë Lee",
+        "Greedy",
         "ORGANISER",
     ]:
         with pytest.raises(NameTakenError):
