@@ -4,6 +4,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # An editable install leaves this out, and Python may have been told not to do it by itself.
 COMPILE := $(BIN)/python -m compileall -q arena cli referee
 GENERATED ?= .
+# Installing compiles the simulator.
+INSTALLED_FROM := pyproject.toml constraints.txt hatch_build.py $(wildcard arena/sdk/simulator/c/*)
 
 .PHONY: demo install test test-all bench lint proto
 
@@ -45,12 +47,12 @@ $(BIN)/python:
 		"Python 3.11 or newer is needed: name one, as in make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed: $(INSTALLED_FROM) | $(BIN)/python
 	$(INSTALL) -e .
 	@$(COMPILE)
 	@touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed-dev: $(INSTALLED_FROM) | $(BIN)/python
 	$(INSTALL) -e '.[dev]'
 	@$(COMPILE)
 	@touch $@ .venv/installed

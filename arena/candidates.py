@@ -128,7 +128,7 @@ class CandidateReader:
 
     def _find(self, text: str) -> Candidate:
         if text in SAMPLES:
-            return Candidate(text, self._copy(_sample_path(text)))
+            return Candidate(text, self._copy(sample_path(text)))
         if self._exists(text) or re.search(r"[/\\]", text):
             # Shells leave the ~ in NAME=~/bot.py alone.
             path = Path.home() / text[2:] if text.startswith("~/") else self._folder / text
@@ -168,7 +168,7 @@ def _free_name(name: str, bot: str) -> str:
     return checked_name(name, "bot")
 
 
-def _sample_path(name: str) -> Path:
+def sample_path(name: str) -> Path:
     """Found, not imported: a sample is a bot like any other."""
     spec = find_spec(f"sample_bots.{name}")
     assert spec and spec.origin

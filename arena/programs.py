@@ -28,6 +28,8 @@ _PACKAGES = Path(__file__).parent.parent
 _SDK_FILES = (
     "arena/__init__.py",
     "arena/sdk/*.py",
+    "arena/sdk/simulator/*.py",
+    "arena/sdk/simulator/*.so",
     "referee/__init__.py",
     "referee/limits.py",
     "referee/rules/*.py",

@@ -1,0 +1,78 @@
+"""Positions and moves as the compiled code holds them: see c/table.c and c/options.c."""
+
+from collections.abc import Iterable, Sequence
+from ctypes import Structure, c_uint8, c_uint16
+from functools import lru_cache
+from struct import iter_unpack
+
+from referee.rules import ALL_CARDS, ANIMALS, Animal, Mode, Move, MoveKind, Phase, SeenDeck
+
+MODES, PHASES, _KINDS = tuple(Mode), tuple(Phase), tuple(MoveKind)
+SEATS = max(mode.seats for mode in Mode)
+CARDS = len(ALL_CARDS)
+MOST_MOVES, MOVE_BYTES = CARDS * CARDS, 8
+UNSEEN, NONE = len(ANIMALS), 255
+CODES = {animal: code for code, animal in enumerate(ANIMALS)}
+ANIMAL_BY_CODE = dict(enumerate(ANIMALS))
+
+_PARTS = {
+    MoveKind.DRAW: " {0}",
+    MoveKind.RETURN: " {0}",
+    MoveKind.EAT: " {1} {2} {0}",
+    MoveKind.MOVE: " {1} {2} {3}",
+    MoveKind.SWAP: " {1} {2}",
+    MoveKind.CALL: " {animal} {0}",
+    MoveKind.DISCARD: " {0}",
+}
+
+
+class Pile(Structure):
+    _fields_ = (("size", c_uint8), ("cards", c_uint8 * CARDS))
+
+    def read(self) -> SeenDeck:
+        return tuple(map(ANIMAL_BY_CODE.get, self.cards[: self.size]))
+
+    def write(self, cards: Sequence[Animal | None]) -> None:
+        self.size = len(cards)
+        self.cards[: len(cards)] = [CODES[card] if card else UNSEEN for card in cards]
+
+
+class Table(Structure):
+    _fields_ = (
+        ("unseen", c_uint8 * len(ANIMALS)),
+        ("all_unseen", c_uint8),
+        ("mode", c_uint8),
+        ("seats", c_uint8),
+        ("turn", c_uint8),
+        ("phase", c_uint8),
+        ("revealed", c_uint8),
+        ("called", c_uint8),
+        ("played_at", c_uint8),
+        ("round_winner", c_uint8),
+        ("half_crowns", c_uint8),
+        ("forfeited", c_uint8),
+        ("winners", c_uint8),
+        ("drawn_rounds", c_uint16),
+        ("turns_played", c_uint16),
+        ("decks", Pile * 2),
+        ("rows", Pile * SEATS),
+    )
+
+
+def bits_of(seats: Iterable[int]) -> int:
+    return sum(1 << seat for seat in seats)
+
+
+def seats_in(bits: int) -> tuple[int, ...]:
+    return tuple(seat for seat in range(SEATS) if bits >> seat & 1)
+
+
+@lru_cache(maxsize=2048)
+def read_moves(listed: bytes) -> tuple[Move, ...]:
+    return tuple(_read_move(*parts) for parts in iter_unpack("6Bxx", listed))
+
+
+@lru_cache(maxsize=1 << 14)
+def _read_move(kind: int, deck: int, seat: int, position: int, to: int, animal: int) -> Move:
+    parts = _PARTS.get(_KINDS[kind], "").format(deck, seat, position, to, animal=ANIMALS[animal])
+    return Move(_KINDS[kind] + parts)

@@ -1,0 +1,92 @@
+"""Who is winning, which move is best, and who was lucky, by a net that self-play has taught."""
+
+import struct
+from collections.abc import Sequence
+from ctypes import byref, c_float, c_int, create_string_buffer, memmove
+from math import isfinite
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.sdk.simulator.library import library
+from arena.sdk.simulator.simulation import Simulator
+from arena.sdk.simulator.table import CARDS, CODES, MODES, MOST_MOVES, SEATS
+from referee.rules import Cards, Mode, Move
+
+library.net_sizes(_sizes := (c_int * 6)())
+NET_BYTES, WEIGHTS, INPUTS, SEAT_UNITS, TABLE_UNITS, LANES = map(int, _sizes)
+
+HEADER = b"Collect! value net 1\n"
+"""Starts a weights file. The `Weights` of c/net.c follow, as little-endian 16-bit floats."""
+WORK = 20_000
+MOST_WORK = 10**9
+
+BySeat = tuple[float, ...]
+
+
+class Review(NamedTuple):
+    chances: list[BySeat]
+    """Before each move, and then the result."""
+    luck: list[BySeat]
+    """Of each move: zeros, unless it revealed an unseen card."""
+
+    @property
+    def total_luck(self) -> BySeat:
+        return tuple(map(sum, zip(*self.luck, strict=True))) or (0.0,) * len(self.chances[0])
+
+
+class ValueNet:
+    """A chance is that of the seat's side to win the game, if all play as well as the net."""
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        packed, layout = Path(path).read_bytes(), struct.Struct(f"<{WEIGHTS}e")
+        if not packed.startswith(HEADER) or len(packed) != len(HEADER) + layout.size:
+            raise ValueError(f"{path} does not hold weights for this version of the value net")
+        weights = layout.unpack_from(packed, len(HEADER))
+        if not isfinite(sum(weights)):
+            raise ValueError(f"{path} holds a weight that is not a finite number")
+        self._net = create_string_buffer(NET_BYTES)
+        memmove(self._net, floats := struct.pack(f"{WEIGHTS}f", *weights), len(floats))
+
+    def chances(self, position: Simulator) -> BySeat:
+        """In the middle of a turn, it supposes that the best placement and ability follow."""
+        chances = (c_float * SEATS)()
+        library.value_position(self._net, byref(position.table), chances)
+        return tuple(chances[: position.table.seats])
+
+    def move_values(self, position: Simulator, work: int = WORK) -> dict[Move, float]:
+        """The mover's chance after each legal move, by expectimax.
+
+        Every move gets a first look. The best are then searched deeper, until about `work`
+        positions have been valued.
+        """
+        if not 0 <= work <= MOST_WORK:
+            raise ValueError(f"work must be 0 to {MOST_WORK:,}, not {work}")
+        values = (c_float * MOST_MOVES)()
+        count = library.value_moves(self._net, byref(position.table), work, values)
+        return dict(zip(position.legal_moves, values[:count], strict=True))
+
+    def review(self, mode: Mode, deals: Sequence[Cards], choices: Sequence[int]) -> Review:
+        """Go through a game, given as a replay stores it.
+
+        A reveal's luck is the chance with the card that came, less the mean chance over the unseen
+        cards. Whatever the net and the players, its expectation is zero.
+        """
+        if any(len(deal) != CARDS for deal in deals):
+            raise ValueError(f"a deal must have {CARDS} cards")
+        cards = bytes([CODES[card] for deal in deals for card in deal])
+        moves, seats = len(choices), mode.seats
+        floats = c_float * ((moves + 1) * seats + SEATS)
+        chances, luck, packed = floats(), floats(), struct.pack(f"{moves}I", *choices)
+        made = library.review_game(
+            self._net, MODES.index(mode), cards, len(deals), packed, moves, chances, luck
+        )
+        if made < moves:
+            raise ValueError(f"move {made + 1} of the replay cannot be made")
+        return Review(
+            _by_seat(chances[: (moves + 1) * seats], seats), _by_seat(luck[: moves * seats], seats)
+        )
+
+
+def _by_seat(numbers: Sequence[float], seats: int) -> list[BySeat]:
+    return list(zip(*(numbers[seat::seats] for seat in range(seats)), strict=True))

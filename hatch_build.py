@@ -1,0 +1,49 @@
+"""Compiles the simulator whenever the package is built or installed from source.
+
+The compiler is Zig's, which comes from PyPI as a build requirement, so the machine needs none.
+"""
+
+import platform
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+FOLDER = Path(__file__).parent / "arena/sdk/simulator"
+# Without contraction no processor fuses a product into a sum, so all of them play the same games.
+FLAGS = "-std=c11 -O2 -ffp-contract=off -shared -fPIC -fvisibility=hidden -s -Wall".split()  # noqa: SIM905
+SYSTEMS = {
+    # It needs only memcpy and the like, which it takes from whichever C library Python has.
+    "linux": ("linux-gnu", "-nostdlib", "-fno-stack-protector"),
+    "darwin": ("macos",),
+    "win32": ("windows-gnu",),
+}
+
+
+def compile_library(system: str, machine: str, folder: Path = FOLDER) -> Path:
+    target, *flags = SYSTEMS[system]
+    library = folder / f"{system}-{machine}.so"
+    # Renamed into place, because a running process may have the old one mapped.
+    with tempfile.TemporaryDirectory(dir=folder) as drafts:
+        draft = Path(drafts, "simulator")
+        compiler = [sys.executable, "-m", "ziglang", "cc", "-target", f"{machine}-{target}"]
+        subprocess.run(
+            [*compiler, *FLAGS, *flags, FOLDER / "c/simulator.c", "-o", draft], check=True
+        )
+        return draft.replace(library)
+
+
+class SimulatorHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        machine = platform.machine().lower()
+        machine = {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine)
+        # Bots in Docker run on Linux, whatever the host.
+        for system in {sys.platform, "linux"} & SYSTEMS.keys():
+            library = compile_library(system, machine)
+            build_data["artifacts"].append("/" + library.relative_to(self.root).as_posix())
+        tag = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        build_data.update(pure_python=False, tag=f"py3-none-{tag}")
