@@ -16,9 +16,10 @@ from cli import (
     bot,
     cluster,
     compare,
-    contest,
+    contest_settings,
     debugging,
     doctor,
+    entrants,
     finals,
     games,
     ladder,
@@ -81,13 +82,13 @@ machines.command("key")(cluster.key)
 machines.command("start")(cluster.start)
 
 app.add_typer(organising := _group("Organise the contest that is served here."), name="contest")
-organising.command("show")(contest.show)
-organising.command("set")(contest.set_settings)
-organising.command("add")(contest.add)
-organising.command("invite")(contest.invite)
-organising.command("link")(contest.link)
-organising.command("revoke")(contest.revoke)
-organising.command("entrants")(contest.entrants)
+organising.command("show")(contest_settings.show)
+organising.command("set")(contest_settings.set_settings)
+organising.command("add")(entrants.add)
+organising.command("invite")(entrants.invite)
+organising.command("link")(entrants.link)
+organising.command("revoke")(entrants.revoke)
+organising.command("entrants")(entrants.list_all)
 organising.command("quarantine")(ladder.quarantine)
 organising.command("prune")(ladder.prune)
 organising.command("extend")(finals.extend)
