@@ -6,6 +6,7 @@ from arena.errors import InputError
 from arena.text import shown
 
 _PACKAGES = Path(__file__).parent.parent
+TEMPLATES = _PACKAGES / "sample_bots" / "templates"
 _PROTOCOL = _PACKAGES / "referee" / "v1" / "referee.proto"
 _PLACE_OF_PROTOCOL = {"node": "referee.proto", "cpp": "prebuild/referee.proto"}
 MAIN_FILES = {"python": "bot.py", "node": "bot.js", "cpp": "bot.cpp"}
@@ -13,7 +14,7 @@ MAIN_FILES = {"python": "bot.py", "node": "bot.js", "cpp": "bot.cpp"}
 
 def write_new_bot(folder: Path, language: str) -> None:
     """The folder may exist, if it holds nothing but hidden files, such as a new repository's."""
-    template = _PACKAGES / "sample_bots" / "templates" / language
+    template = TEMPLATES / language
     files = {
         folder / file.relative_to(template): file
         for file in sorted(template.rglob("*"))

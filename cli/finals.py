@@ -118,6 +118,7 @@ def _tell_who_is_in(store: "Store", begun: "StoredFinal") -> None:
 
 def _play(store: "Store", begun: "StoredFinal", wanted: str, jobs: int | None) -> None:
     from arena.candidates import entered_in
+    from arena.contest.finals import check_playable
     from cli.confinement import sandbox_for
     from cli.playing import play_to_the_end
     from cli.terminal import notice
@@ -130,6 +131,7 @@ def _play(store: "Store", begun: "StoredFinal", wanted: str, jobs: int | None) -
                 f"The sandbox {sandbox.name} is not fit for strangers' code; see `arena doctor`. "
                 "If you trust the entrants, name it with --sandbox."
             )
+        check_playable(store, begun, sandbox.name)
         for tournament in begun.unfinished:
             play_to_the_end(store, tournament, sandbox, jobs)
     except BaseException:

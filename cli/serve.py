@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from cli.options import SandboxName, SandboxOption
+from arena.errors import InputError
+from cli.options import ClusterAddress, SandboxName, SandboxOption
 
 _NEXT_STEPS = """
 Next, in another terminal on this machine:
@@ -31,6 +32,7 @@ def serve(
             min=0, max=1024, metavar="N", help="The ladder's referees: one a core; 0 for no ladder."
         ),
     ] = None,
+    cluster: ClusterAddress = None,
 ) -> None:
     """Run a contest: people submit bots, a ladder plays them, and everyone watches."""
     from arena.contest.accounts import ORGANISER, create_first_organiser, sign_in_link
@@ -42,8 +44,15 @@ def serve(
     from cli.terminal import notice, say
     from referee.processes import usable_cores
 
+    if cluster is not None and jobs == 0:
+        raise InputError("With --jobs 0 there is no ladder to play on a cluster. Leave one out.")
     with Store() as store, sole_server(store), serving.listening(host, port) as listener:
         chosen = serving.sandbox_for_strangers(store, sandbox)
+        if cluster is not None:
+            from arena.cluster.referees import reach_cluster
+
+            # Only to find a wrong address at once. The ladder's log tells of the workers.
+            reach_cluster(cluster, chosen.name, store.home, lambda _: None)
         settings, urls = load_settings(store), serving.urls_of(listener)
         record_address(store, urls[0])
         url = settings.url or urls[0]
@@ -67,4 +76,4 @@ def serve(
             notice(f"For a new sign-in link: arena contest link {ORGANISER}", "dim")
         sys.stdout.flush()
         start_logging()
-        serving.serve(store, listener, chosen, usable_cores() if jobs is None else jobs)
+        serving.serve(store, listener, chosen, usable_cores() if jobs is None else jobs, cluster)

@@ -91,3 +91,5 @@ class Report(NamedTuple):
     """The batch is over. Games that have no record by now were not played."""
     failure: str | None = None
     """Why the arena itself failed. The batch's unfinished games are void."""
+    unbuilt: int | None = None
+    """The contestant that another machine could not build, if that is what failed."""

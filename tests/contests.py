@@ -32,10 +32,12 @@ def queue(store, account, bot, at=None):
 
 
 def accept(store, submission, code=FIRST_MOVE_BOT):
-    """Its digest. Each submission is a new version."""
-    file = store.home.root / "upload.py"
-    file.write_text(f"{textwrap.dedent(code)}\n# {submission.id}\n")
-    with read_bundle(file, store.home.bundles) as bundle:
+    """Its digest. `code` is that of bot.py, or files by their names. Each is a new version."""
+    files = code if isinstance(code, dict) else {"bot.py": textwrap.dedent(code)}
+    (folder := store.home.root / f"upload-{submission.id}").mkdir()
+    for name, text in files.items():
+        (folder / name).write_text(f"{text}\n# {submission.id}\n")
+    with read_bundle(folder, store.home.bundles) as bundle:
         bundle.keep()
         submissions.record_acceptance(store, submission.id, bundle.digest, {})
         return bundle.digest
@@ -50,10 +52,12 @@ def fail(store, account, bot, at=None, reason="It does not start."):
 
 
 @contextmanager
-def running_ladder(arena, jobs=1):
+def running_ladder(arena, *options, jobs=1, log=None):
     """The real process, which must end when its input does."""
     command = [sys.executable, "-m", "arena.contest.ladder", "--sandbox=none", f"--jobs={jobs}"]
-    with subprocess.Popen(command, env=arena.environment, stdin=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*command, *options], env=arena.environment, stdin=subprocess.PIPE, stderr=log
+    ) as process:
         try:
             yield process
             process.stdin.close()

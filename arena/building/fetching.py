@@ -32,9 +32,13 @@ class AllowedPackages:
     npm: Container[str] | None = None
 
 
+class NotAllowedError(BuildError):
+    pass
+
+
 def check_allowed(names: Iterable[str], allowed: Container[str] | None, file: str) -> None:
     if allowed is not None and (refused := {name for name in names if name not in allowed}):
-        raise BuildError(
+        raise NotAllowedError(
             f"{file} needs {shown(', '.join(sorted(refused)))}, which this arena does not allow."
         )
 

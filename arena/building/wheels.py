@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 
 from arena.building import inside
 from arena.building.cache import cached
-from arena.building.fetching import AllowedPackages, check_allowed, run_installer
+from arena.building.fetching import AllowedPackages, NotAllowedError, check_allowed, run_installer
 from arena.building.requirements import FILE, Line, mistake, read_requirements
 from arena.home import Home
 from arena.sdk.own_packages import FOLDER_PREFIX
@@ -81,7 +81,8 @@ def python_packages(
         return None
     for line in lines:
         if allowed.python is not None and line.name not in allowed.python:
-            raise mistake(line.number, "this arena does not allow that package.", line.requirement)
+            refusal = "this arena does not allow that package."
+            raise NotAllowedError(*mistake(line.number, refusal, line.requirement).args)
 
     def install(draft: Path) -> None:
         names = shown(", ".join(line.name for line in lines), 100)

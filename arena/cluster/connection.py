@@ -83,7 +83,8 @@ def make_key(file: Path) -> None:
 
 
 def configure_dask() -> None:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     dask.config.set(
         {
             "distributed.scheduler.http.routes": [],

@@ -49,9 +49,9 @@ def do_job(job: bytes) -> bytes:
     return pickle.dumps(worker.plugins[WORKSHOP].do(pickle.loads(job), worker.address))
 
 
-def resource(sandbox: str) -> str:
+def resource(sandbox: str, for_strangers: bool = False) -> str:
     """Dask gives a job only to a worker that offers this: the same release, with that sandbox."""
-    return f"collect-arena {version('collect-arena')} {sandbox}"
+    return f"collect-arena {version('collect-arena')} {sandbox}{' for strangers' * for_strangers}"
 
 
 def archive_of(folder: Path) -> bytes:

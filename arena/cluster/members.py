@@ -8,7 +8,7 @@ import dask.config
 from distributed import Scheduler, Worker
 
 from arena.cluster.connection import CONNECT_SECONDS, STATUS_ADDRESS, Address, configure_dask
-from arena.cluster.jobs import WORKSHOP, resource
+from arena.cluster.jobs import WORKSHOP
 from arena.cluster.workshop import Workshop
 from arena.errors import ArenaError
 from arena.home import Home
@@ -45,7 +45,7 @@ def run_worker(
         worker: Any = Worker(
             str(address),
             nthreads=jobs,
-            resources={resource(name): jobs for name in workshop.sandboxes},
+            resources=dict.fromkeys(workshop.resources, jobs),
             security=address.security(home),
             local_directory=str(home.cache),
             memory_limit=0,

@@ -27,16 +27,23 @@ class Cluster(Elsewhere):
     home: Home
     on_count: Callable[[int], None]
     """Told how many referees the workers have, at first and when that changes."""
+    for_strangers: bool = False
+    """Only workers on which the sandbox is fit for strangers' code then count, and get games."""
 
     def referees(self) -> "ClusterReferees":
         return ClusterReferees(self)
 
 
 def reach_cluster(
-    address: str, sandbox: str, home: Home, on_count: Callable[[int], None]
+    address: str,
+    sandbox: str,
+    home: Home,
+    on_count: Callable[[int], None],
+    *,
+    for_strangers: bool = False,
 ) -> Cluster:
     """Tries the connection, so that a wrong address is found before anything is stored."""
-    cluster = Cluster(sandbox, Address.parse(address), home, on_count)
+    cluster = Cluster(sandbox, Address.parse(address), home, on_count, for_strangers)
     with cluster.referees():
         return cluster
 
@@ -45,7 +52,7 @@ class ClusterReferees:
     def __init__(self, cluster: Cluster) -> None:
         configure_dask()
         self._cluster = cluster
-        self._resource = resource(cluster.name)
+        self._resource = resource(cluster.name, cluster.for_strangers)
         security = cluster.address.security(cluster.home)
         try:
             self._client: Any = Client(
@@ -86,12 +93,18 @@ class ClusterReferees:
         threading.Thread(target=self._see_through, args=(batch,), daemon=True).start()
 
     def next_report(self) -> tuple[Batch, Report]:
-        while True:
-            with suppress(queue.Empty):
-                report = self._reports.get(timeout=0.25)
-                self._working -= 1
-                return report
+        while not (heard := self.report_within(0.25)):
+            pass
+        return heard
+
+    def report_within(self, seconds: float) -> tuple[Batch, Report] | None:
+        try:
+            heard = self._reports.get(timeout=seconds)
+        except queue.Empty:
             self._recount()
+            return None
+        self._working -= 1
+        return heard
 
     def _recount(self) -> None:
         if monotonic() - self._counted_at < _RECOUNT_SECONDS:

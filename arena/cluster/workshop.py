@@ -2,7 +2,7 @@
 
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +10,10 @@ from time import monotonic
 
 from distributed import WorkerPlugin
 
-from arena.bundles import open_bundle, read_bundle
+from arena.bundles import Bundle, open_bundle, read_bundle
 from arena.candidates import Candidate
-from arena.cluster.jobs import WORKSHOP, Job, Missing
-from arena.errors import ArenaError
+from arena.cluster.jobs import WORKSHOP, Job, Missing, resource
+from arena.errors import ArenaError, InputError
 from arena.home import Home
 from arena.programs import prepare_contestant
 from referee.processes import Referees
@@ -45,16 +45,32 @@ class Workshop(WorkerPlugin):
         self._resting: list[tuple[float, Referees]] = []
         self._lock = threading.Lock()
 
+    @property
+    def resources(self) -> list[str]:
+        fit = [name for name, each in self.sandboxes.items() if each.barriers.fit_for_strangers]
+        return [*map(resource, self.sandboxes), *(resource(name, True) for name in fit)]
+
     def do(self, job: Job, worker: str) -> Report | Missing:
         for digest, archive in job.archives.items():
             self._keep(digest, archive)
         digests = {entrant.digest for entrant in job.entrants.values()}
         if missing := [digest for digest in digests if not (self._home.bundles / digest).is_dir()]:
             return Missing(worker, missing)
-        batch = Batch(self._conditions(job), job.orders)
+        bundles = {
+            bot: open_bundle(entrant.digest, self._home.bundles)
+            for bot, entrant in job.entrants.items()
+        }
+        sandbox, contestants = self._sandbox_for(job.sandbox, bundles.values()), {}
+        for bot, bundle in bundles.items():
+            try:
+                built = prepare_contestant(Candidate(bundle.name, bundle), self._home, sandbox)
+            except InputError as error:
+                return Report([], done=True, failure=str(error), unbuilt=bot)
+            contestants[bot] = replace(built, params_json=job.entrants[bot].params_json)
+        conditions = Conditions(job.mode, job.secret, contestants, job.limits, sandbox)
         records: list[GameRecord] = []
         with self._referee() as referee:
-            referee.assign(batch)
+            referee.assign(Batch(conditions, job.orders))
             while True:
                 _, report = referee.next_report()
                 records += report.records
@@ -74,23 +90,9 @@ class Workshop(WorkerPlugin):
                     raise ArenaError(f"The bundle {digest[:12]} arrived with other content.")
                 bundle.keep()
 
-    def _conditions(self, job: Job) -> Conditions:
-        bundles = {
-            bot: open_bundle(entrant.digest, self._home.bundles)
-            for bot, entrant in job.entrants.items()
-        }
-        name = job.sandbox
-        if name == "auto" and any(bundle.manifest.dockerfile for bundle in bundles.values()):
-            name = "docker"
-        sandbox = self.sandboxes[name]
-        contestants = {
-            bot: replace(
-                prepare_contestant(Candidate(bundle.name, bundle), self._home, sandbox),
-                params_json=job.entrants[bot].params_json,
-            )
-            for bot, bundle in bundles.items()
-        }
-        return Conditions(job.mode, job.secret, contestants, job.limits, sandbox)
+    def _sandbox_for(self, name: str, bundles: Iterable[Bundle]) -> Sandbox:
+        needs_docker = name == "auto" and any(bundle.manifest.dockerfile for bundle in bundles)
+        return self.sandboxes["docker" if needs_docker else name]
 
     @contextmanager
     def _referee(self) -> Iterator[Referees]:

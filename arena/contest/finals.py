@@ -3,9 +3,10 @@
 from dataclasses import asdict, replace
 from math import comb
 
-from arena.candidates import SAMPLES
+from arena.candidates import entered_in
 from arena.contest.deadlines import Pick, deadline_of, pick_of
-from arena.contest.samples import keep_samples
+from arena.contest.policy import check_dockerfile
+from arena.contest.samples import YARDSTICKS, keep_samples
 from arena.contest.settings import Settings, load_settings
 from arena.contest.times import time_text
 from arena.errors import InputError
@@ -22,7 +23,7 @@ from arena.store.tournaments import add_tournament, all_tournaments
 from referee.rules import Mode
 from referee.seeds import new_secret
 
-_LONGEST_NAME = NAME_CHARACTERS - len("-vs-") - max(map(len, SAMPLES))
+_LONGEST_NAME = NAME_CHARACTERS - len("-vs-") - max(map(len, YARDSTICKS))
 _NAMES_IN_A_MESSAGE = 5
 
 
@@ -89,6 +90,18 @@ def unfinished_final(store: Store) -> StoredFinal | None:
     return next((final for final in all_finals(store) if final.unfinished), None)
 
 
+def check_playable(store: Store, final: StoredFinal, sandbox: str) -> None:
+    settings = load_settings(store)
+    for bot in entered_in(store, final.tournament).values():
+        try:
+            check_dockerfile(bot, settings, store.home, sandbox)
+        except InputError as error:
+            raise InputError(
+                f"`{bot.name}` cannot play in the sandbox {sandbox}. Use the one that checked it, "
+                "or run `arena contest set dockerfiles=yes`."
+            ) from error
+
+
 def _check_ready(
     picks: list[tuple[Account, Pick]], settings: Settings, mode: Mode, early: bool
 ) -> None:
@@ -105,7 +118,7 @@ def _check_ready(
             "be checked. Leave `arena serve` running, and try again in a moment."
         )
     entered = sum(pick.status == "entered" for _, pick in picks)
-    if entered < (least := max(1, mode.seats - len(SAMPLES))):
+    if entered < (least := max(1, mode.seats - len(YARDSTICKS))):
         raise InputError(
             f"A final in {mode} needs {least} or more entrants with a working bot that was "
             f"submitted in time, and there are {entered}. `arena contest export` shows who has one."

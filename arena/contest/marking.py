@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from arena.candidates import SAMPLES
 from arena.contest.deadlines import Pick, deadline_of, pick_of
+from arena.contest.samples import YARDSTICKS
 from arena.contest.settings import load_settings
 from arena.contest.times import zone_named
 from arena.errors import InputError
@@ -26,7 +26,7 @@ from referee.withdrawals import RULE
 COLUMNS = (
     *("status", "bot", "version", "digest", "submitted_at", "deadline"),
     *("rank", "elo", "low", "high", "games", "faults"),
-    *(f"{figure}_vs_{sample}" for sample in SAMPLES for figure in ("score", "games")),
+    *(f"{figure}_vs_{sample}" for sample in YARDSTICKS for figure in ("score", "games")),
     "note",
 )
 _NOTES = {

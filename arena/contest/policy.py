@@ -1,13 +1,17 @@
 """Holds a bot to what the organiser allows: Dockerfiles, and packages."""
 
+import json
 import re
+from functools import cache
 
-from arena.building.fetching import AllowedPackages
+from arena.building.fetching import AllowedPackages, NotAllowedError
 from arena.candidates import Candidate
 from arena.contest.settings import Settings
 from arena.errors import ArenaError, InputError
 from arena.home import Home
+from arena.new_bots import TEMPLATES
 from arena.programs import prepare_contestant, program_for
+from arena.text import shown
 from referee.sandboxes.interface import PYTHON, Sandbox
 
 _NPM = "npm:"
@@ -16,12 +20,37 @@ _NPM = "npm:"
 def allowed_packages(settings: Settings) -> AllowedPackages:
     npm = {name.removeprefix(_NPM) for name in settings.packages if name.startswith(_NPM)}
     python = {re.sub(r"[-_.]+", "-", name).lower() for name in settings.packages}
-    return AllowedPackages(None if "*" in python else python, None if "*" in python | npm else npm)
+    return AllowedPackages(
+        # Every Python bot has NumPy, and much depends on it.
+        None if "*" in python else python and python | {"numpy"},
+        None if "*" in python | npm else npm | _node_protocol(),
+    )
+
+
+@cache
+def _node_protocol() -> frozenset[str]:
+    """The template's packages, without which a Node bot cannot reach its referee."""
+    lock = json.loads((TEMPLATES / "node" / "package-lock.json").read_bytes())
+    return frozenset(place.rpartition("node_modules/")[2] for place in lock["packages"] if place)
 
 
 def check_allowed(bot: Candidate, settings: Settings, home: Home, sandbox: Sandbox) -> None:
     """It is built on the way, since only then is it known what its packages depend on."""
-    program, in_docker = program_for(bot.bundle, home), sandbox.name == "docker"
+    check_dockerfile(bot, settings, home, sandbox.name)
+    try:
+        prepare_contestant(bot, home, sandbox, allowed_packages(settings))
+    except InputError as error:
+        if not isinstance(error.__context__, NotAllowedError):
+            raise
+        listed = shown(", ".join(settings.packages), 500) or "no packages"
+        raise InputError(
+            f"{error}\nThe organiser allows {listed}. A Python bot has NumPy without listing it."
+        ) from None
+
+
+def check_dockerfile(bot: Candidate, settings: Settings, home: Home, sandbox: str) -> None:
+    """Also before it plays: a Dockerfile that one sandbox passed over, Docker would build."""
+    program, in_docker = program_for(bot.bundle, home), sandbox == "docker"
     dockerfile = program.dockerfile or (in_docker and program.spare_dockerfile)
     if dockerfile and not settings.dockerfiles:
         raise InputError(
@@ -31,4 +60,3 @@ def check_allowed(bot: Candidate, settings: Settings, home: Home, sandbox: Sandb
         raise ArenaError("Dockerfiles are allowed: restart `arena serve` with --sandbox docker.")
     if in_docker and not dockerfile and program.command[0] != PYTHON:
         raise InputError("In Docker, a bot whose `command` is not Python needs a Dockerfile.")
-    prepare_contestant(bot, home, sandbox, allowed_packages(settings))

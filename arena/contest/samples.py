@@ -1,13 +1,16 @@
-"""The sample bots play in every contest, as its yardsticks."""
+"""The sample bots that play in every contest."""
 
-from arena.candidates import SAMPLES, read_candidates
+from arena.candidates import read_candidates
 from arena.store import Store
 from arena.store.bots import BotVersion, add_version
+
+YARDSTICKS = ("random", "collector", "greedy")
+"""They answer at once, so a gauntlet with each finalist takes only the finalists' time."""
 
 
 def keep_samples(store: Store) -> list[BotVersion]:
     """Store them as they are in this release."""
-    with read_candidates(SAMPLES, store) as samples:
+    with read_candidates(YARDSTICKS, store) as samples:
         for sample in samples:
             sample.bundle.keep()
         with store.writing() as session:

@@ -93,7 +93,9 @@ def urls_of(listener: socket.socket) -> list[str]:
     return [f"http://[{each}]:{port}" if ":" in each else f"http://{each}:{port}" for each in hosts]
 
 
-def serve(store: Store, listener: socket.socket, sandbox: Sandbox, jobs: int) -> None:
+def serve(
+    store: Store, listener: socket.socket, sandbox: Sandbox, jobs: int, cluster: str | None
+) -> None:
     """Until SIGINT or SIGTERM. With no `jobs` there is no ladder."""
     sweep_uploads(store)
     # Two at least, so that one entrant's long build holds up nobody else.
@@ -101,6 +103,7 @@ def serve(store: Store, listener: socket.socket, sandbox: Sandbox, jobs: int) ->
     modules = {f"checker {each}": ["arena.contest.checker", sandbox.name] for each in checkers}
     if jobs:
         modules["ladder"] = ["arena.contest.ladder", "--sandbox", sandbox.name, "--jobs", str(jobs)]
+        modules["ladder"] += [f"--cluster={cluster}"] if cluster else []
     app = make_app(store)
     server = uvicorn.Server(
         uvicorn.Config(

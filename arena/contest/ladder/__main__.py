@@ -12,20 +12,21 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m arena.contest.ladder", description=__doc__)
     parser.add_argument("--sandbox", required=True)
     parser.add_argument("--jobs", type=int, required=True)
+    parser.add_argument("--cluster")
     options = parser.parse_args()
     stop = become_worker()
     # NumPy reads it as it loads. The other cores are the referees'.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from arena.contest.ladder.running import run_ladder
+    from arena.contest.ladder.venue import ladder_venue
     from arena.store import Store
-    from referee.sandboxes.choice import choose_sandbox
     from referee.sandboxes.interface import SandboxError
 
     try:
         with Store() as store:
-            sandbox = choose_sandbox(options.sandbox, [], private=[store.home.root])
-            run_ladder(store, sandbox, options.jobs, stop)
+            venue = ladder_venue(store.home, options.sandbox, options.cluster)
+            run_ladder(store, venue, options.jobs, stop)
     except (ArenaError, SandboxError) as error:
         logging.getLogger("ladder").error("%s", error)
         return 1

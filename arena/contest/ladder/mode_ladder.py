@@ -24,13 +24,15 @@ from arena.store.ladders import (
 )
 from arena.store.recording import Recorder
 from arena.store.standings import ladder_revision
+from arena.venues import Venue, local_sandbox
 from referee.records import Batch, Conditions, Contestant, FaultKind, GameOrder, Report
 from referee.rules import Mode
-from referee.sandboxes.interface import Sandbox
 from referee.withdrawals import Withdrawals
 
 RECORDER_SECONDS = 300.0
 """A new recorder counts the logs afresh, and so finds the room that pruning has made."""
+LONGEST_WAIT = 60.0
+"""The most that a match costs its subject beyond the bots' thinking. Workers may be away."""
 
 log = logging.getLogger("ladder")
 
@@ -46,6 +48,7 @@ class UnderWay:
     reported_at: float
     faults: dict[int, dict[int, FaultKind]] = field(default_factory=dict)
     """For each game stored so far, by its number and then by seat."""
+    thinking: float = 0.0
 
 
 class ModeLadder:
@@ -54,14 +57,14 @@ class ModeLadder:
         store: Store,
         mode: Mode,
         settings: Settings,
-        sandbox: Sandbox,
+        venue: Venue,
         samples: list[BotVersion],
         seed: int | None = None,
     ) -> None:
         """`seed` is for the choice of rivals. The deals come from the ladder's secret."""
         self.mode = mode
         self._store = store
-        self._sandbox = sandbox
+        self._venue = venue
         self._limits = settings.limits
         self._reopen()
         self._entrants: dict[tuple[str, int], int] = {}
@@ -99,7 +102,11 @@ class ModeLadder:
                 return None
             contestants[bot] = contestant
         conditions = Conditions(
-            self.mode, self._tournament.secret, contestants, self._limits, self._sandbox
+            self.mode,
+            self._tournament.secret,
+            contestants,
+            self._limits,
+            local_sandbox(self._venue),
         )
         numbers = take_numbers(self._store, self._tournament, len(match.lineups))
         batch = Batch(conditions, list(map(GameOrder, numbers, match.lineups)))
@@ -117,9 +124,16 @@ class ModeLadder:
             self.matchmaker.learn(under_way.match, results, ladder_revision(self._store, self.mode))
             for game in games:
                 under_way.faults[game.number] = {each.seat: each.kind for each in game.faults}
+                under_way.thinking += sum(seat.seconds for seat in game.seats)
         if report.done:
-            self.matchmaker.finish(under_way.match, monotonic() - under_way.sent_at)
+            seconds = min(monotonic() - under_way.sent_at, under_way.thinking + LONGEST_WAIT)
+            self.matchmaker.finish(under_way.match, seconds)
             self._judge(under_way, void=bool(report.failure))
+
+    def drop(self, entrant: int) -> BotVersion:
+        """Until the next `update`."""
+        self.matchmaker.drop(entrant)
+        return self._versions[entrant]
 
     def _judge(self, under_way: UnderWay, void: bool) -> None:
         """In the order of the games' numbers. Games with faults end first, and so bunch up."""
@@ -142,13 +156,12 @@ class ModeLadder:
         quarantine = Quarantine(mode=self.mode, entrant_id=bot, reason=reason, game=game)
         add_quarantine(self._store, self._tournament, quarantine)
         self._held.add(bot)
-        self.matchmaker.drop(bot)
-        version = self._versions[bot]
+        version = self.drop(bot)
         log.warning("%s@%d is quarantined at %s. %s", version.name, version.number, game, reason)
 
     def _reopen(self) -> None:
-        self._tournament = open_ladder(self._store, self.mode, self._limits, self._sandbox.name)
-        self._recorder = Recorder(self._store, self._tournament, self._sandbox.name)
+        self._tournament = open_ladder(self._store, self.mode, self._limits, self._venue.name)
+        self._recorder = Recorder(self._store, self._tournament, self._venue.name)
         self._opened_at = monotonic()
 
     def _enter(self, versions: list[BotVersion]) -> None:

@@ -9,6 +9,7 @@ from arena.bundles import open_bundle
 from arena.candidates import Candidate
 from arena.contest.ladder.leaderboards import Leaderboards
 from arena.contest.ladder.mode_ladder import ModeLadder, UnderWay
+from arena.contest.policy import check_dockerfile
 from arena.contest.samples import keep_samples
 from arena.contest.settings import load_settings
 from arena.errors import ArenaError
@@ -17,10 +18,10 @@ from arena.store import Store
 from arena.store.accounts import owners
 from arena.store.bots import BotVersion, current_versions
 from arena.text import shown
-from referee.processes import Referees
+from arena.venues import RefereePool, Venue, referees_at
 from referee.records import Batch, Contestant, Report
 from referee.rules import Mode
-from referee.sandboxes.interface import Sandbox, SandboxError
+from referee.sandboxes.interface import SandboxError
 
 LOOK_SECONDS = 1.0
 """Between looks at the store for new versions, retirements and settings."""
@@ -34,10 +35,10 @@ log = logging.getLogger("ladder")
 
 class Ladders:
     def __init__(
-        self, store: Store, sandbox: Sandbox, leaderboards: Leaderboards, final_is_on: Event
+        self, store: Store, venue: Venue, leaderboards: Leaderboards, final_is_on: Event
     ) -> None:
         self._store = store
-        self._sandbox = sandbox
+        self._venue = venue
         self._leaderboards = leaderboards
         self._final_is_on = final_is_on
         self._samples = keep_samples(store)
@@ -51,7 +52,7 @@ class Ladders:
 
     def play(self, jobs: int, stop: Event) -> None:
         while not stop.is_set():
-            with Referees(jobs) as referees:
+            with referees_at(self._venue, jobs) as referees:
                 busy_at = monotonic()
                 while not stop.is_set() and monotonic() - busy_at < IDLE_SECONDS:
                     if monotonic() >= self._next_look:
@@ -73,14 +74,14 @@ class Ladders:
         for mode in settings.modes:
             if mode not in self._ladders:
                 self._ladders[mode] = ModeLadder(
-                    self._store, mode, settings, self._sandbox, self._samples
+                    self._store, mode, settings, self._venue, self._samples
                 )
             self._ladders[mode].update(settings, playing, self._leaderboards.latest[mode])
         self._modes = settings.modes
         self._contestants = {bot: c for bot, c in self._contestants.items() if bot in playing}
         self._next_look = monotonic() + LOOK_SECONDS
 
-    def _assign(self, referees: Referees) -> None:
+    def _assign(self, referees: RefereePool) -> None:
         jobs = 1 if self._final_is_on.is_set() else referees.jobs
         while len(self._under_way) < jobs and monotonic() >= self._paused_until:
             # One referee is kept from slow bots, if there are two.
@@ -100,7 +101,9 @@ class Ladders:
     def _hear(self, batch: Batch, report: Report) -> None:
         under_way = self._under_way.pop(id(batch)) if report.done else self._under_way[id(batch)]
         under_way.ladder.hear(under_way, report)
-        if report.failure:
+        if report.unbuilt is not None:
+            self._set_aside(under_way.ladder.drop(report.unbuilt), report.failure)
+        elif report.failure:
             self._pause = min(max(2 * self._pause, 0.5), LONGEST_PAUSE)
             self._paused_until = monotonic() + self._pause
             self._contestants.clear()  # What was built for them may be what has gone wrong.
@@ -109,13 +112,17 @@ class Ladders:
             self._pause = 0
 
     def _prepared(self, bot: BotVersion) -> Contestant | None:
-        """It was built once to be accepted, so a failure now is not held against it."""
         home = self._store.home
         if bot not in self._contestants:
             try:
                 candidate = Candidate(bot.name, open_bundle(bot.digest, home.bundles))
-                self._contestants[bot] = prepare_contestant(candidate, home, self._sandbox)
+                check_dockerfile(candidate, load_settings(self._store), home, self._venue.name)
+                self._contestants[bot] = prepare_contestant(candidate, home, self._venue)
             except (ArenaError, SandboxError, OSError) as error:
-                self._set_aside_until[bot] = monotonic() + SET_ASIDE_SECONDS
-                log.error("%s@%d is set aside for now: %s", bot.name, bot.number, shown(error, 500))
+                self._set_aside(bot, error)
         return self._contestants.get(bot)
+
+    def _set_aside(self, bot: BotVersion, reason: object) -> None:
+        """It was built once to be accepted, so a failure now is not held against it."""
+        self._set_aside_until[bot] = monotonic() + SET_ASIDE_SECONDS
+        log.error("%s@%d is set aside for now: %s", bot.name, bot.number, shown(reason, 500))

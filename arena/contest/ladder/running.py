@@ -7,7 +7,7 @@ from threading import Event, Thread
 
 from filelock import Timeout
 
-from arena.contest.finals import unfinished_final
+from arena.contest.finals import check_playable, unfinished_final
 from arena.contest.ladder.leaderboards import Leaderboards
 from arena.contest.ladder.play import Ladders
 from arena.contest.settings import load_settings
@@ -16,7 +16,8 @@ from arena.store import Store
 from arena.store.ladders import all_ladders, ladder_lock
 from arena.store.pruning import prune
 from arena.tournaments import play_tournament, state_of
-from referee.sandboxes.interface import Sandbox, SandboxError
+from arena.venues import Venue
+from referee.sandboxes.interface import SandboxError
 
 PRUNE_SECONDS = 300.0
 RETRY_SECONDS = 30.0
@@ -26,14 +27,14 @@ _LOCK_SECONDS = 5.0
 log = logging.getLogger("ladder")
 
 
-def run_ladder(store: Store, sandbox: Sandbox, jobs: int, stop: Event) -> None:
+def run_ladder(store: Store, venue: Venue, jobs: int, stop: Event) -> None:
     """Until `stop`. Its threads are not waited for: each write is whole, so end the process."""
     with _sole_ladder(store):
         leaderboards, final_is_on = Leaderboards(store), Event()
         _repeat("Rating", leaderboards.refresh_those_due, 0.5, stop)
         _repeat("Pruning", _pruner(store), PRUNE_SECONDS, stop)
-        _repeat("The final", lambda: _play_final(store, sandbox, jobs, final_is_on), 1, stop)
-        Ladders(store, sandbox, leaderboards, final_is_on).play(jobs, stop)
+        _repeat("The final", lambda: _play_final(store, venue, jobs, final_is_on), 1, stop)
+        Ladders(store, venue, leaderboards, final_is_on).play(jobs, stop)
 
 
 @contextmanager
@@ -79,7 +80,7 @@ class _CancelledError(Exception):
     pass
 
 
-def _play_final(store: Store, sandbox: Sandbox, jobs: int, final_is_on: Event) -> None:
+def _play_final(store: Store, venue: Venue, jobs: int, final_is_on: Event) -> None:
     """The next of its tournaments, unless a command is playing that."""
     if not (final := unfinished_final(store)):
         return
@@ -91,10 +92,11 @@ def _play_final(store: Store, sandbox: Sandbox, jobs: int, final_is_on: Event) -
         if not (now := unfinished_final(store)) or now.tournament.id != final.tournament.id:
             raise _CancelledError
 
+    check_playable(store, final, venue.name)
     log.info("Playing %s.", tournament.name)
     final_is_on.set()
     try:
-        play_tournament(store, tournament.name, sandbox, jobs, check_still_wanted)
+        play_tournament(store, tournament.name, venue, jobs, check_still_wanted)
         log.info("%s has finished.", tournament.name)
     except _CancelledError:
         log.info("%s was cancelled.", tournament.name)

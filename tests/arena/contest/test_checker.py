@@ -1,4 +1,5 @@
 import io
+import json
 import socket
 from datetime import timedelta
 from threading import Event
@@ -7,13 +8,16 @@ import pytest
 
 from arena.contest import checker, uploads
 from arena.contest.accounts import create_account
-from arena.contest.settings import change_settings
+from arena.contest.policy import allowed_packages
+from arena.contest.settings import Settings, change_settings
 from arena.errors import ArenaError
+from arena.new_bots import TEMPLATES
 from arena.service.serving import sandbox_for_strangers
 from arena.store.bots import find_version
 from arena.store.contest_tables import Submission
 from tests.command import FIRST_MOVE_BOT
 from tests.serving import zipped
+from tests.wheels import WheelHouse
 
 CRASHING = "import json\ndef choose(view):\n    json.loads('')\n"
 
@@ -71,6 +75,29 @@ def test_what_the_organiser_has_not_allowed_is_refused(desk):
         upload = desk.submit(files)
         assert upload.state == "failed"
         assert reason in upload.reason
+
+
+@pytest.mark.slow
+def test_the_policy_reaches_what_a_package_depends_on(desk, monkeypatch, tmp_path):
+    wheels = WheelHouse(tmp_path / "wheels")
+    wheels.add("outer", {"outer.py": "import inner"}, needs=["inner"])
+    wheels.add("inner", {"inner.py": ""})
+    for variable in wheels.variables.items():
+        monkeypatch.setenv(*variable)
+    files = {"requirements.txt": "outer", "bot.py": f"import outer\n{FIRST_MOVE_BOT}"}
+    change_settings(desk.store, packages=["outer"])
+    reason = desk.submit(files).reason
+    assert "needs inner, which this arena does not allow.\nThe organiser allows outer." in reason
+    change_settings(desk.store, packages=["outer", "inner"])
+    assert desk.submit(files).state == "accepted"
+
+
+def test_the_node_template_needs_no_leave_and_other_npm_packages_do():
+    closed, opened = (allowed_packages(Settings(packages=each)) for each in ([], ["npm:lodash"]))
+    needs = json.loads((TEMPLATES / "node" / "package.json").read_bytes())["dependencies"]
+    assert {*needs, "protobufjs"} <= closed.npm
+    assert opened.npm - closed.npm == {"lodash"}
+    assert not closed.python
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from arena.contest.finals import start_final
+from arena.contest.finals import check_playable, start_final
 from arena.contest.marking import marks
 from arena.contest.settings import change_settings
 from arena.errors import InputError
@@ -19,7 +19,7 @@ from arena.store.tables import Version, now
 from arena.store.tournaments import entrants_of, find_tournament
 from arena.tournaments import state_of
 from referee.rules import Mode
-from tests.command import wait_until
+from tests.command import FIRST_MOVE_BOT, wait_until
 from tests.contests import CRASHING_BOT, day, entrant, fail, hand_in, queue, running_ladder
 
 QUICK = ["--games", 12, "--sample-games", 6, "--jobs", 1, "--sandbox", "none"]
@@ -42,6 +42,18 @@ def test_a_final_waits_for_deadlines_checks_and_the_one_before(store):
     assert len({each.secret for each in final.unfinished}) == 4
     with pytest.raises(InputError, match="has not finished"):
         start_final(store)
+
+
+def test_a_dockerfile_that_was_passed_over_in_the_check_is_not_built_for_the_final(store):
+    manifest = 'command = ["python", "bot.py"]'
+    files = {"bot.py": FIRST_MOVE_BOT, "bot.toml": manifest, "Dockerfile": "FROM scratch"}
+    hand_in(store, entrant(store, "Ann"), "mine", files)
+    final = start_final(store)
+    check_playable(store, final, "bubblewrap")
+    with pytest.raises(InputError, match="`mine` cannot play in the sandbox docker"):
+        check_playable(store, final, "docker")
+    change_settings(store, dockerfiles=True)
+    check_playable(store, final, "docker")
 
 
 @pytest.mark.slow

@@ -94,6 +94,13 @@ def test_a_failing_bot_is_quarantined_until_it_is_replaced_or_released(arena, st
         assert not quarantined(store)
 
 
+def test_a_dockerfile_that_is_not_allowed_is_never_built(arena, store, tmp_path):
+    files = {"bot.toml": 'dockerfile = "Dockerfile"', "Dockerfile": "FROM scratch"}
+    hand_in(store, entrant(store, "Ann"), "boxed", files)
+    with (log := tmp_path / "log").open("w") as file, running_ladder(arena, log=file):
+        wait_until(lambda: "boxed@1 is set aside for now: This contest takes no" in log.read_text())
+
+
 def test_a_slow_bot_holds_up_nobody_and_a_kill_costs_no_game_and_repeats_no_number(arena, store):
     change_settings(store, games_per_version=32, move_time=60)
     hand_in(store, entrant(store, "Ann"), "slow", SLOW_BOT)
