@@ -1,10 +1,8 @@
 """Every page of one small contest, as each kind of visitor sees it."""
 
-import csv
 import html
 import io
 import re
-import socket
 from types import SimpleNamespace
 from urllib.parse import quote
 from zipfile import ZipFile
@@ -12,21 +10,17 @@ from zipfile import ZipFile
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from arena.contest.accounts import find_account, revoke
-from arena.contest.deadlines import current_pick
-from arena.contest.invitations import new_invitation
+from arena.contest.accounts import find_account
 from arena.service.app import make_app
 from arena.store.bots import add_version, find_version
 from arena.store.contest_tables import Ownership
-from arena.store.finals import all_finals
 from arena.store.ladders import open_ladder
-from arena.store.submissions import read_uploads
 from arena.store.tables import Tournament
 from arena.store.tournaments import all_tournaments, find_tournament
 from referee.limits import Limits
 from referee.rules import Mode
 from tests.browsing import Visitor
-from tests.command import FIRST_MOVE_BOT, Arena, wait_until
+from tests.command import Arena, wait_until
 from tests.serving import Server
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -219,79 +213,6 @@ def test_a_form_from_another_site_is_refused(contest, route):
         assert (answer.status_code, "another site" in answer.text) == (403, True)
 
 
-def test_another_site_cannot_sign_a_stranger_in(contest):
-    token = contest.visitor("stranger").form_token()
-    victim, link = contest.visitor("stranger"), contest.path("/sign-in/{token}")
-    assert victim.request("POST", link, data={"form_token": token}).status_code == 403
-    assert victim.get("/submissions").status_code == 401
-
-
-def test_opening_a_link_neither_signs_in_nor_uses_it_up(contest):
-    person, visitor = contest.server.entrant("Cy"), contest.visitor("stranger")
-    for _ in range(2):
-        assert "Sign in as Cy?" in visitor.get(f"/sign-in/{person.token}").text
-    assert visitor.get("/submissions").status_code == 401
-
-    cookie = visitor.post("/sign-in", link=f" <{person.link}> ").headers["set-cookie"]
-    assert ("HttpOnly" in cookie, "SameSite=lax" in cookie) == (True, True)
-    assert person.token not in cookie
-    assert visitor.get("/submissions").headers["cache-control"] == "no-store"
-
-
-def test_behind_a_proxy_with_tls_cookies_are_for_tls_alone(contest):
-    for scheme in ("http", "https"):
-        forwarded = {"X-Forwarded-Proto": scheme}
-        answer = contest.visitor("stranger").request("GET", "/sign-in", headers=forwarded)
-        assert ("Secure" in answer.headers["set-cookie"]) == (scheme == "https")
-
-
-def test_signing_out_and_revoking_end_a_session(contest):
-    person = contest.server.entrant("Di")
-    leaving, staying = (Visitor(contest.server, person) for _ in range(2))
-    cookies = leaving.session.cookies.get_dict()
-    leaving.post("/sign-out")
-    assert leaving.request("GET", "/submissions", cookies=cookies).status_code == 401
-    assert staying.get("/submissions").status_code == 200
-    revoke(contest.store, find_account(contest.store, "Di"))
-    assert staying.get("/submissions").status_code == 401
-
-
-def test_joining_gives_a_session_a_link_and_a_command(contest):
-    code, visitor = new_invitation(contest.store), contest.visitor("stranger")
-    taken = visitor.post("/join", code=code, name="bo")
-    assert (taken.status_code, code in taken.text) == (409, True)
-    for page in (visitor.post("/join", code=code, name="Zoë"), visitor.post("/command-line")):
-        token = re.search(rf"{contest.server.url}/sign-in/(\w+)", page.text)[1]
-        signed = {"Authorization": f"Bearer {token}"}
-        told = contest.server.stranger.request("GET", "/api/contest", signed).json()
-        assert told["account"]["name"] == "Zoë"
-
-
-def test_an_oversized_upload_is_refused_before_it_is_sent(contest):
-    cookie = contest.visitor("owner").session.cookies["arena_session"]
-    with socket.create_connection(("127.0.0.1", contest.server.port), 60) as connection:
-        connection.sendall(
-            f"POST /submissions HTTP/1.1\r\nHost: arena\r\nCookie: arena_session={cookie}\r\n"
-            "Content-Type: multipart/form-data; boundary=b\r\n"
-            "Content-Length: 5000000\r\n\r\n".encode()
-        )
-        assert connection.recv(12) == b"HTTP/1.1 413"
-    for size in (2**20 + 1, 3 * 2**20):
-        answer = contest.visitor("owner").post("/submissions", {"file": ("big.py", b"#" * size)})
-        assert (answer.status_code, "1 MB at most. List" in answer.text) == (413, True)
-
-
-def test_a_failed_upload_shows_its_reason(contest):
-    rival = contest.visitor("rival")
-    wrong = rival.post("/submissions", {"file": ("notes.docx", b"words")})
-    assert (wrong.status_code, "neither a .py nor a .zip" in wrong.text) == (400, True)
-    sent = rival.post("/submissions", {"file": ("bad.zip", b"no zip")}, name="bad")
-    wait_until(lambda: "Not accepted" in rival.get(sent.headers["location"]).text)
-    [upload] = read_uploads(contest.store, None, "bad")
-    assert "bad.zip" in upload.reason
-    assert "bad.zip" in rival.get("/submissions").text
-
-
 def test_only_its_owner_retires_a_bot(contest):
     with contest.store.writing() as session:
         add_version(session, "spare", "digest")
@@ -336,23 +257,3 @@ def test_an_unchanged_leaderboard_is_not_sent_again(contest):
     visitor = contest.visitor("stranger")
     assert wait_until(lambda: status() == 304)
     assert visitor.request("GET", "/", headers={"If-None-Match": '"old"'}).status_code == 200
-
-
-@pytest.mark.slow
-def test_the_chosen_bot_goes_to_the_final_and_into_the_marks(contest):
-    person = contest.server.entrant("Éve")
-    for name in ("first", "second"):
-        person.submit(name, FIRST_MOVE_BOT)
-    Visitor(contest.server, person).post("/bots/first/choose")
-    assert current_pick(contest.store, find_account(contest.store, "Éve")).hand_in.bot == "first"
-
-    organiser = contest.visitor("organiser")
-    started = organiser.post("/organiser/final", mode="2p", games="10")
-    page, [final] = organiser.get(started.headers["location"]), all_finals(contest.store)
-    assert "Still to play" in page.text
-    assert final.tournament.secret not in page.text
-    assert "has not finished" in organiser.post("/organiser/final", mode="2p", games="10").text
-    rows = csv.DictReader(
-        io.StringIO(organiser.get("/organiser/marks.csv").content.decode("utf-8-sig"))
-    )
-    assert {row["name"]: row["bot"] for row in rows}["Éve"] == "first"

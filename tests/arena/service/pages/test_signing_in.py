@@ -1,0 +1,67 @@
+import re
+
+import pytest
+
+from arena.contest.accounts import find_account, revoke
+from arena.contest.invitations import new_invitation
+from tests.browsing import Visitor
+from tests.command import Arena
+from tests.serving import Server
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, module_database_url):
+    folder = tmp_path_factory.mktemp("pages")
+    with Arena(folder, module_database_url) as arena, Server(arena) as server:
+        server.entrant("Bo")
+        yield server
+
+
+def test_another_site_cannot_sign_a_stranger_in(server):
+    token = Visitor(server).form_token()
+    victim, link = Visitor(server), f"/sign-in/{server.organiser.token}"
+    assert victim.request("POST", link, data={"form_token": token}).status_code == 403
+    assert victim.get("/submissions").status_code == 401
+
+
+def test_opening_a_link_neither_signs_in_nor_uses_it_up(server):
+    person, visitor = server.entrant("Cy"), Visitor(server)
+    for _ in range(2):
+        assert "Sign in as Cy?" in visitor.get(f"/sign-in/{person.token}").text
+    assert visitor.get("/submissions").status_code == 401
+
+    cookie = visitor.post("/sign-in", link=f" <{person.link}> ").headers["set-cookie"]
+    assert ("HttpOnly" in cookie, "SameSite=lax" in cookie) == (True, True)
+    assert person.token not in cookie
+    assert visitor.get("/submissions").headers["cache-control"] == "no-store"
+
+
+def test_behind_a_proxy_with_tls_cookies_are_for_tls_alone(server):
+    for scheme in ("http", "https"):
+        forwarded = {"X-Forwarded-Proto": scheme}
+        answer = Visitor(server).request("GET", "/sign-in", headers=forwarded)
+        assert ("Secure" in answer.headers["set-cookie"]) == (scheme == "https")
+
+
+def test_signing_out_and_revoking_end_a_session(server):
+    person = server.entrant("Di")
+    leaving, staying = (Visitor(server, person) for _ in range(2))
+    cookies = leaving.session.cookies.get_dict()
+    leaving.post("/sign-out")
+    assert leaving.request("GET", "/submissions", cookies=cookies).status_code == 401
+    assert staying.get("/submissions").status_code == 200
+    revoke(server.store, find_account(server.store, "Di"))
+    assert staying.get("/submissions").status_code == 401
+
+
+def test_joining_gives_a_session_a_link_and_a_command(server):
+    code, visitor = new_invitation(server.store), Visitor(server)
+    taken = visitor.post("/join", code=code, name="bo")
+    assert (taken.status_code, code in taken.text) == (409, True)
+    for page in (visitor.post("/join", code=code, name="Zoë"), visitor.post("/command-line")):
+        token = re.search(rf"{server.url}/sign-in/(\w+)", page.text)[1]
+        signed = {"Authorization": f"Bearer {token}"}
+        told = server.stranger.request("GET", "/api/contest", signed).json()
+        assert told["account"]["name"] == "Zoë"
