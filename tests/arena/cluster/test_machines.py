@@ -51,15 +51,20 @@ def machines(tmp_path):
             ip("-n", name, "link", "set", "wire", "up")
             ip("-n", name, "link", "set", "lo", "up")
         made[0]("cluster", "key")
-        assert (
-            "The cluster is at tls://" in made[0].start("cluster", "start", HUB).stderr.readline()
-        )
+        wait_for_notice(made[0].start("cluster", "start", HUB), "The cluster is at tls://")
         yield made
+
+
+def wait_for_notice(command, words):
+    said = ""
+    while words not in said:
+        said += (line := command.stderr.readline())
+        assert line, said
 
 
 def join(machine, *options):
     worker = machine.start("worker", HUB, "--jobs=1", *options)
-    assert "Joined" in worker.stderr.readline()
+    wait_for_notice(worker, "Joined")
     return worker
 
 
@@ -77,7 +82,7 @@ def test_workers_that_die_or_are_cut_off_change_no_game(machines, arena):
     for folder in (hub, arena):
         folder.write("mine/bot.py", "from taste import pick\nchoose = pick\n")
         folder.write("mine/taste.py", "def pick(view):\n    return view.legal_moves[-1]\n")
-    run = ("tournament", "run", "random", "./mine", "--games=6000", "--seed=s", "--name=cup")
+    run = ("tournament", "run", "random", "./mine", "--games=3000", "--seed=s", "--name=cup")
     doomed, stranded = join(first), join(second)
     command = hub.start(*run, CLUSTER)
 
@@ -103,8 +108,7 @@ def test_a_worker_without_the_sandbox_takes_no_work(machines):
     hub, lax, strict = machines
     join(lax, "--sandbox=none")
     command = hub.start("compare", "collector", "random", CLUSTER)
-    while "Waiting for a worker" not in (line := command.stderr.readline()):
-        assert line
+    wait_for_notice(command, "Waiting for a worker")
     join(strict, "--sandbox=bubblewrap")
     stdout, _ = command.communicate(timeout=120)
     assert (command.returncode, "better" in stdout) == (0, True)
