@@ -22,10 +22,10 @@ from arena.sdk.simulator.value import (
     HEADER,
     INPUTS,
     LANES,
-    NET_BYTES,
     SEAT_UNITS,
     TABLE_UNITS,
     WEIGHTS,
+    net_memory,
 )
 from referee.rules import Mode
 
@@ -36,7 +36,7 @@ GENERATIONS = 1500
 BATCH = 256
 BATCHES = dict.fromkeys(Mode, 4) | {Mode.TWO_PLAYERS: 24}
 """Of new lessons in a generation. Two players are the usual mode, and the cheapest."""
-REMEMBERED, REPEATS = 20, 4
+REMEMBERED, REPEATS = 30, 10
 """A generation learns from the lessons of the last so many, each so often on average."""
 FIRST_RATE, LAST_RATE = 2e-3, 2e-5
 
@@ -108,14 +108,13 @@ class Adam:
 
 
 def self_play(layers: Layers, game: Simulator, rng: np.random.Generator) -> Iterator[Batch]:
-    net = np.zeros(NET_BYTES // 4, np.float32)
-    net[:WEIGHTS] = layers.flat
+    net = net_memory(layers.flat.tobytes())
     mode, seed = game.mode, c_uint64(int(rng.integers(1 << 63)))
     count = BATCHES[mode] * BATCH
     inputs = np.zeros((count, mode.seats, INPUTS), np.float32)
     answers = np.zeros((count, mode.seats), np.float32)
     library.play_lessons(
-        net.ctypes, byref(game.table), byref(seed), count, inputs.ctypes, answers.ctypes
+        net, byref(game.table), byref(seed), count, inputs.ctypes, answers.ctypes
     )
     for lessons in rng.permutation(count).reshape(-1, BATCH):
         yield mode, inputs[lessons].reshape(-1, INPUTS), answers[lessons]

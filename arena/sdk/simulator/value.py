@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Sequence
-from ctypes import byref, c_float, c_int, create_string_buffer, memmove
+from ctypes import Array, addressof, byref, c_char, c_float, c_int, create_string_buffer
 from math import isfinite
 from os import PathLike
 from pathlib import Path
@@ -45,8 +45,7 @@ class ValueNet:
         weights = layout.unpack_from(packed, len(HEADER))
         if not isfinite(sum(weights)):
             raise ValueError(f"{path} holds a weight that is not a finite number")
-        self._net = create_string_buffer(NET_BYTES)
-        memmove(self._net, floats := struct.pack(f"{WEIGHTS}f", *weights), len(floats))
+        self._net = net_memory(struct.pack(f"{WEIGHTS}f", *weights))
 
     def chances(self, position: Simulator) -> BySeat:
         """In the middle of a turn, it supposes that the best placement and ability follow."""
@@ -86,6 +85,14 @@ class ValueNet:
         return Review(
             _by_seat(chances[: (moves + 1) * seats], seats), _by_seat(luck[: moves * seats], seats)
         )
+
+
+def net_memory(floats: bytes) -> Array[c_char]:
+    """A `Net` of c/net.c with these weights."""
+    room = create_string_buffer(NET_BYTES + 64)
+    net = (c_char * NET_BYTES).from_buffer(room, -addressof(room) % 64)
+    net.raw = floats
+    return net
 
 
 def _by_seat(numbers: Sequence[float], seats: int) -> list[BySeat]:

@@ -43,10 +43,9 @@ enum {
 // The inputs that are not zero. One that is listed twice adds up.
 typedef struct {
     int count;
-    uint8_t index[64];
+    uint16_t index[64];
     float amount[64];
 } Inputs;
-_Static_assert(INPUTS <= 256, "an index is a byte");
 
 // Sets of Animals.
 typedef struct {
@@ -56,7 +55,7 @@ typedef struct {
 static void note(Inputs *inputs, int index, float amount) {
     inputs->index[inputs->count] = index;
     inputs->amount[inputs->count] = amount;
-    inputs->count += amount != 0;
+    inputs->count += amount > 0;
 }
 
 static void note_each(Inputs *inputs, int group, unsigned animals) {
@@ -163,7 +162,8 @@ static Needs describe_row(const Pile *row, Inputs *inputs) {
 
 // All that the net knows of the decks. A card that is not known is UNSEEN.
 typedef struct {
-    uint8_t unseen[ANIMALS], all_unseen, tops[2], seconds[2];
+    uint8_t unseen[ANIMALS], all_unseen;
+    uint8_t near_top[2][2];  // The decks' top cards, and the cards under those.
 } Outlook;
 
 static Outlook outlook_of(const Table *table) {
@@ -172,7 +172,7 @@ static Outlook outlook_of(const Table *table) {
     for (int depth = 0; depth < 2; depth++) {
         int first = MIN(from_top(&table->decks[0], depth), UNSEEN);
         int second = MIN(from_top(&table->decks[1], depth), UNSEEN);
-        uint8_t *cards = depth ? outlook.seconds : outlook.tops;
+        uint8_t *cards = outlook.near_top[depth];
         cards[0] = MIN(first, second);
         cards[1] = MAX(first, second);
     }
@@ -181,36 +181,58 @@ static Outlook outlook_of(const Table *table) {
 
 // Scaled so that one Animal's usual share is a half.
 static float unseen_share(const Outlook *outlook, unsigned animals) {
-    int count = 0;
-    for (int animal = 0; animal < ANIMALS; animal++)
-        count += has(animals, animal) * outlook->unseen[animal];
-    return 4.0f * count / MAX(outlook->all_unseen, 1);
+    // Multiplying spreads the set's bits over eight bytes, and then adds up eight bytes.
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t counts, bits = (animals & 0xFF) * ones & 0x8040201008040201;
+    __builtin_memcpy(&counts, outlook->unseen, ANIMALS);
+    uint64_t wanted = ((bits + 0x7F * ones) >> 7 & ones) * 0xFF;
+    return (int)((counts & wanted) * ones >> 56) * (4.0f / MAX(outlook->all_unseen, 1));
 }
 
 static void describe_decks(const Outlook *outlook, Inputs *inputs) {
     for (int deck = 0; deck < 2; deck++) {
-        note(inputs, ON_TOP + outlook->tops[deck], outlook->tops[deck] != UNSEEN);
-        note(inputs, SECOND + outlook->seconds[deck], outlook->seconds[deck] != UNSEEN);
+        int top = outlook->near_top[0][deck], second = outlook->near_top[1][deck];
+        note(inputs, ON_TOP + top, top != UNSEEN);
+        note(inputs, SECOND + second, second != UNSEEN);
     }
     for (int animal = 0; animal < ANIMALS; animal++)
         note(inputs, UNSEEN_SHARE + animal, unseen_share(outlook, 1u << animal));
     note(inputs, UNSEEN_LEFT, (float)outlook->all_unseen / CARDS);
 }
 
-// `wait` is the number of seats that play before this one. `loot` is the Animals in other rows.
-static void describe_seat(const Table *table, int seat, int moment, int wait, Needs needs,
-                          unsigned loot, const Outlook *outlook, Inputs *inputs) {
-    unsigned tops = 1u << outlook->tops[0] | 1u << outlook->tops[1];
-    unsigned seconds = 1u << outlook->seconds[0] | 1u << outlook->seconds[1];
-    note(inputs, WAIT + SEATS * moment + wait, 1);
-    note(inputs, CROWN, has(table->half_crowns, seat));
-    note(inputs, CROWN + 1, round_wins_game(table, seat));
+// All that the net knows of a seat, beyond its row and the decks.
+typedef struct {
+    uint8_t moment;
+    uint8_t wait;  // How many seats play before it.
+    bool half_crown, round_wins_game;
+    uint8_t can_steal;  // The uses that a card from another row would have.
+} Standing;
+
+// `needs` are those of all the `seats` in their order of play.
+static Standing standing_of(const Table *table, int seat, int moment, int wait, const Needs needs[],
+                            int seats) {
+    Standing standing = {moment, wait, has(table->half_crowns, seat), round_wins_game(table, seat)};
+    unsigned loot = 0;
+    for (int other = 0; other < seats; other++) loot |= other == wait ? 0 : needs[other].kinds;
     for (int use = 0; use < USES; use++) {
-        bool can_steal = loot & (use == WINS ? needs.wins_at_end : needs.uses[use]);
-        unsigned cards = needs.uses[use] | (unsigned)(can_steal && use == WINS) << MONKEY;
-        note(inputs, CAN_STEAL + use, can_steal);
-        note(inputs, USE_UNSEEN + use, unseen_share(outlook, cards) * (use == ADDS_KIND ? 0.25f : 1));
-        note(inputs, USE_ON_TOP + 2 * use + (wait > 0), (cards & tops) != 0);
+        unsigned wanted = use == WINS ? needs[wait].wins_at_end : needs[wait].uses[use];
+        standing.can_steal |= ((loot & wanted) != 0) << use;
+    }
+    return standing;
+}
+
+static void describe_seat(Standing standing, Needs needs, const Outlook *outlook, Inputs *inputs) {
+    unsigned tops = 1u << outlook->near_top[0][0] | 1u << outlook->near_top[0][1];
+    unsigned seconds = 1u << outlook->near_top[1][0] | 1u << outlook->near_top[1][1];
+    needs.uses[WINS] |= has(standing.can_steal, WINS) << MONKEY;
+    note(inputs, WAIT + SEATS * standing.moment + standing.wait, 1);
+    note(inputs, CROWN, standing.half_crown);
+    note(inputs, CROWN + 1, standing.round_wins_game);
+    for (int use = 0; use < USES; use++) {
+        unsigned cards = needs.uses[use];
+        note(inputs, CAN_STEAL + use, has(standing.can_steal, use));
+        note(inputs, USE_UNSEEN + use, unseen_share(outlook, cards) / (use == ADDS_KIND ? 4 : 1));
+        note(inputs, USE_ON_TOP + 2 * use + (standing.wait > 0), (cards & tops) != 0);
         note(inputs, USE_SECOND + use, (cards & seconds) != 0);
     }
 }

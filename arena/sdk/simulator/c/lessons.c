@@ -22,8 +22,8 @@ static void write_lesson(Lessons *lessons, const Table *table, int moment, const
     for (int wait = 0; wait < seats; wait++, lessons->inputs += INPUTS) {
         Inputs parts[3] = {rows[wait]};
         describe_decks(&outlook, &parts[1]);
-        describe_seat(table, order[wait], moment, wait, needs[wait], loot_for(wait, needs, seats),
-                      &outlook, &parts[2]);
+        Standing standing = standing_of(table, order[wait], moment, wait, needs, seats);
+        describe_seat(standing, needs[wait], &outlook, &parts[2]);
         for (const Inputs *part = parts; part < parts + 3; part++)
             for (int at = 0; at < part->count; at++)
                 lessons->inputs[part->index[at]] += part->amount[at];

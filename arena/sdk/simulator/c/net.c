@@ -3,11 +3,15 @@
 //
 // Every sum is taken in a fixed order, lane by lane, so every processor gets the same bits.
 
-enum { SEAT_UNITS = 64, TABLE_UNITS = 32, LANES = 8, ROWS_REMEMBERED = 1024 };
+enum { SEAT_UNITS = 64, TABLE_UNITS = 32, LANES = 8, REMEMBERED = 256 };
 enum { DRAWN = SEATS };
 
-typedef float SeatUnits __attribute__((vector_size(4 * SEAT_UNITS), aligned(4)));
-typedef float TableUnits __attribute__((vector_size(4 * TABLE_UNITS), aligned(4)));
+// Inlined, and so compiled once more for processors with wide vectors: see `estimate`.
+#define WIDE static inline __attribute__((always_inline))
+
+typedef float SeatUnits __attribute__((vector_size(4 * SEAT_UNITS), aligned(32)));
+typedef float TableUnits __attribute__((vector_size(4 * TABLE_UNITS), aligned(32)));
+typedef float Lanes __attribute__((vector_size(4 * LANES), aligned(32)));
 
 // The chance that each seat wins the round, and then that it is DRAWN.
 typedef struct {
@@ -17,63 +21,109 @@ typedef struct {
 // The weights file holds these numbers in this order.
 typedef struct {
     SeatUnits seat[INPUTS];
-    struct Head {
+    struct {
         TableUnits table[SEATS][SEAT_UNITS], bias;
-        float output[TABLE_UNITS][LANES];
+        Lanes output[TABLE_UNITS];
     } heads[MODES];
 } Weights;
 
+// A move changes a row or two and seldom the decks, so the net's work on each part of a position
+// is kept, under a hash of that part.
 typedef struct {
     uint64_t key;
     Needs needs;
     SeatUnits sum;
 } KnownRow;
 
-// Starts as zeros, and then the weights.
+typedef struct {
+    uint64_t key;
+    SeatUnits sum;
+} KnownDecks;
+
+typedef struct {
+    uint64_t key;
+    TableUnits sum;
+} KnownSeat;
+
+// Starts as the weights and then zeros, at an address that 64 divides.
 typedef struct {
     Weights weights;
     int64_t work;  // Positions valued so far.
     int has_avx2;  // 0 until the processor has been asked, and then 1 or -1.
-    // A move changes a row or two and seldom the decks, so their sums are kept.
-    KnownRow rows[ROWS_REMEMBERED];
-    Outlook outlook;
-    SeatUnits outlook_sum;
+    KnownRow rows[SEATS][REMEMBERED];
+    KnownDecks decks[REMEMBERED];
+    KnownSeat seats[REMEMBERED];
     // See stakes.c.
     int openings_key;
     bool opening_known[1 << SEATS][SEATS];
     float openings[1 << SEATS][SEATS][SEATS];
 } Net;
 
-static void add_inputs(const Net *net, const Inputs *inputs, SeatUnits *sum) {
+static uint64_t hash(uint64_t key, const void *bytes, int count) {
+    uint64_t more = 0;
+    __builtin_memcpy(&more, bytes, count);
+    key ^= more;
+    return next_random(&key);
+}
+
+WIDE void add_inputs(const Net *net, const Inputs *inputs, SeatUnits *sum) {
     SeatUnits total = *sum;
     for (int at = 0; at < inputs->count; at++)
         total += net->weights.seat[inputs->index[at]] * inputs->amount[at];
     *sum = total;
 }
 
-static void recall_row(Net *net, const Pile *row, Needs *needs, SeatUnits *sum) {
-    uint64_t key = 1;
-    for (int at = 0; at < row->size; at++) key = key * 9 + row->cards[at];
-    KnownRow *known = &net->rows[(key * 0x9E3779B97F4A7C15 >> 40) % ROWS_REMEMBERED];
+WIDE const KnownRow *recall_row(Net *net, const Table *table, int seat) {
+    const Pile *row = &table->rows[seat];
+    uint64_t key = 0;
+    for (int at = 0; at < row->size; at++) key = key * 9 + row->cards[at] + 1;
+    key = next_random(&key);
+    KnownRow *known = &net->rows[seat][key % REMEMBERED];
     if (known->key != key) {
         Inputs inputs;
         inputs.count = 0;
         *known = (KnownRow){key, describe_row(row, &inputs)};
         add_inputs(net, &inputs, &known->sum);
     }
-    *needs = known->needs;
-    *sum = known->sum + net->outlook_sum;
+    return known;
 }
 
-static void recall_decks(Net *net, const Table *table) {
-    Outlook outlook = outlook_of(table);
-    if (net->work && !__builtin_memcmp(&outlook, &net->outlook, sizeof outlook)) return;
+WIDE const KnownDecks *recall_decks(Net *net, const Outlook *outlook) {
+    uint64_t key = hash(hash(0, outlook->unseen, ANIMALS), outlook->near_top, 4);
+    KnownDecks *known = &net->decks[key % REMEMBERED];
+    if (known->key != key) {
+        Inputs inputs;
+        inputs.count = 0;
+        describe_decks(outlook, &inputs);
+        *known = (KnownDecks){key};
+        add_inputs(net, &inputs, &known->sum);
+    }
+    return known;
+}
+
+// What one seat adds to the second layer.
+WIDE const KnownSeat *recall_seat(Net *net, int head, Standing standing, const KnownRow *row,
+                                    const Outlook *outlook, const KnownDecks *decks) {
+    uint64_t key = hash(row->key + decks->key * (2 * head + 1), &standing, sizeof standing);
+    KnownSeat *known = &net->seats[key % REMEMBERED];
+    if (known->key == key) return known;
     Inputs inputs;
     inputs.count = 0;
-    describe_decks(&outlook, &inputs);
-    net->outlook = outlook;
-    net->outlook_sum = (SeatUnits){0};
-    add_inputs(net, &inputs, &net->outlook_sum);
+    describe_seat(standing, row->needs, outlook, &inputs);
+    SeatUnits units = row->sum + decks->sum;
+    add_inputs(net, &inputs, &units);
+
+    // Most units are at rest, and are passed over.
+    typedef bool Flags __attribute__((ext_vector_type(SEAT_UNITS)));
+    uint64_t active = __builtin_bit_cast(uint64_t, __builtin_convertvector(units > 0, Flags));
+    const TableUnits *weights = net->weights.heads[head].table[standing.wait];
+    TableUnits sum = {0};
+    for (; active; active &= active - 1) {
+        int unit = __builtin_ctzll(active);
+        sum += weights[unit] * ((const float *)&units)[unit];
+    }
+    *known = (KnownSeat){key, sum};
+    return known;
 }
 
 // The seats that still play, from the one whose turn it is. Returns how many.
@@ -84,64 +134,45 @@ static int order_of_play(const Table *table, int order[SEATS]) {
     return count;
 }
 
-static unsigned loot_for(int wait, const Needs needs[], int seats) {
-    unsigned loot = 0;
-    for (int other = 0; other < seats; other++) loot |= other == wait ? 0 : needs[other].kinds;
-    return loot;
+// The exponential is worked out here, because the C library's differs from system to system.
+WIDE Odds softmax(const Lanes *scores, const int order[], int seats) {
+    float best = (*scores)[0], total = 0;
+    for (int wait = 1; wait < seats; wait++) best = MAX(best, (*scores)[wait]);
+    Lanes x = __builtin_elementwise_max(*scores - best, (Lanes){0} - 20) * (1 / 32.0f);
+    Lanes power = 1 + x + x * x * (0.5f + x * (1 / 6.0f));
+    for (int squarings = 0; squarings < 5; squarings++) power *= power;
+    for (int wait = 0; wait < seats; wait++) total += power[wait];
+    power /= total;
+    Odds odds = {0};
+    for (int wait = 0; wait < seats; wait++) odds.of[order[wait]] = power[wait];
+    return odds;
 }
 
-// For x <= 0. The C library's would differ from one system to the next.
-static float exponential(float x) {
-    x = MAX(x, -20) / 64;
-    float power = 1 + x * (1 + x * (0.5f + x * (1 / 6.0f + x * (1 / 24.0f))));
-    for (int squarings = 0; squarings < 6; squarings++) power *= power;
-    return power;
-}
-
-// Most units are at rest, and are passed over.
-static void add_seat(const TableUnits weights[SEAT_UNITS], const SeatUnits *units, TableUnits *sum) {
-    typedef bool Flags __attribute__((ext_vector_type(SEAT_UNITS)));
-    uint64_t active = __builtin_bit_cast(uint64_t, __builtin_convertvector(*units > 0, Flags));
-    TableUnits total = {0};
-    for (; active; active &= active - 1) {
-        int unit = __builtin_ctzll(active);
-        total += weights[unit] * ((const float *)units)[unit];
-    }
-    *sum += total;
-}
-
-static Odds run_net(Net *net, const Table *table, int moment) {
+WIDE Odds run_net(Net *net, const Table *table, int moment) {
     int order[SEATS], seats = order_of_play(table, order);
     // A table with a forfeited seat is valued as a smaller table.
-    const struct Head *head = &net->weights.heads[table->mode == TEAMS ? TEAMS : seats - 2];
+    int head = table->mode == TEAMS ? TEAMS : seats - 2;
+    Outlook outlook = outlook_of(table);
+    const KnownDecks *decks = recall_decks(net, &outlook);
+    const KnownRow *rows[SEATS];
     Needs needs[SEATS];
-    SeatUnits units[SEATS];
-    recall_decks(net, table);
-    for (int wait = 0; wait < seats; wait++)
-        recall_row(net, &table->rows[order[wait]], &needs[wait], &units[wait]);
-    TableUnits hidden = head->bias;
     for (int wait = 0; wait < seats; wait++) {
-        Inputs inputs;
-        inputs.count = 0;
-        describe_seat(table, order[wait], moment, wait, needs[wait], loot_for(wait, needs, seats),
-                      &net->outlook, &inputs);
-        add_inputs(net, &inputs, &units[wait]);
-        add_seat(head->table[wait], &units[wait], &hidden);
+        rows[wait] = recall_row(net, table, order[wait]);
+        needs[wait] = rows[wait]->needs;
     }
-
-    float scores[LANES] = {0}, total = 0;
+    TableUnits hidden = net->weights.heads[head].bias;
+    for (int wait = 0; wait < seats; wait++) {
+        Standing standing = standing_of(table, order[wait], moment, wait, needs, seats);
+        hidden += recall_seat(net, head, standing, rows[wait], &outlook, decks)->sum;
+    }
     hidden = __builtin_elementwise_max(hidden, (TableUnits){0});
+    Lanes parts[4] = {0};  // Four sums, so that no addition waits for the last.
+#pragma unroll
     for (int unit = 0; unit < TABLE_UNITS; unit++)
-        for (int lane = 0; lane < LANES; lane++)
-            scores[lane] += head->output[unit][lane] * hidden[unit];
-    float best = scores[0];
-    for (int wait = 1; wait < seats; wait++) best = MAX(best, scores[wait]);
-    for (int lane = 0; lane < LANES; lane++) scores[lane] = exponential(MIN(scores[lane] - best, 0));
-    for (int wait = 0; wait < seats; wait++) total += scores[wait];
-    Odds odds = {0};
-    for (int wait = 0; wait < seats; wait++) odds.of[order[wait]] = scores[wait] / total;
+        parts[unit % 4] += net->weights.heads[head].output[unit] * hidden[unit];
+    Lanes scores = (parts[0] + parts[1]) + (parts[2] + parts[3]);
     net->work++;
-    return odds;
+    return softmax(&scores, order, seats);
 }
 
 #ifdef __x86_64__
@@ -154,7 +185,7 @@ __attribute__((target("xsave"))) static bool has_avx2(void) {
     return system_saves_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_AVX2;
 }
 
-__attribute__((target("avx2,popcnt"), flatten)) static Odds run_net_avx2(Net *net, const Table *table,
+__attribute__((target("avx2,popcnt"))) static Odds run_net_avx2(Net *net, const Table *table,
                                                                          int moment) {
     return run_net(net, table, moment);
 }
