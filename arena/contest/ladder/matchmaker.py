@@ -7,7 +7,7 @@ many seconds as a fast one, not as many games. Its rivals are those that it is c
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +53,11 @@ class Match(NamedTuple):
 
 
 class Matchmaker:
-    def __init__(self, mode: Mode, anchor: int, goal: Goal, seed: int | None = None) -> None:
+    def __init__(
+        self, mode: Mode, anchor: int, goal: Goal, seed: int | None = None, fast: Iterable[int] = ()
+    ) -> None:
+        """The anchor and the bots in `fast` are known to be so before they have played."""
+        self._fast = {anchor, *fast}
         self.goal = goal
         self.estimates = Estimates(mode, anchor)
         self._mode = mode
@@ -162,8 +166,10 @@ class Matchmaker:
         rival = self.estimates[bot]
         closeness = PLACING_CLOSENESS if subject.margin > 2 * self.goal.margin else CLOSENESS
         merit = -2 * closeness * math.log(math.cosh((rival.strength - subject.strength) / 2))
-        if rival.games < FIRST_MATCH_GAMES:
-            merit -= math.log(100)  # Neither its strength nor its speed is known.
+        if not rival.games and bot not in self._fast:
+            merit += _LAST_RESORT  # If it is slow, let it hold up one referee, as a subject.
+        elif rival.games < FIRST_MATCH_GAMES:
+            merit -= math.log(100)  # Its strength is not known.
         elif rival.variance > 2 * subject.variance:
             merit -= math.log(2)
         elif self._is_unsettled(rival):

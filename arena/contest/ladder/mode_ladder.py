@@ -71,7 +71,7 @@ class ModeLadder:
         self._versions: dict[int, BotVersion] = {}
         self._enter(samples)
         anchor = next(id for id, bot in self._versions.items() if bot.name == ANCHOR)
-        self.matchmaker = Matchmaker(mode, anchor, _goal(settings), seed)
+        self.matchmaker = Matchmaker(mode, anchor, _goal(settings), seed, fast=self._versions)
         self._held: set[int] = set()
         self._conduct: dict[int, Withdrawals] = defaultdict(Withdrawals)
         self._kinds: dict[int, Counter[FaultKind]] = defaultdict(Counter)

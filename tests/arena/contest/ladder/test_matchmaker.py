@@ -154,6 +154,14 @@ def test_slow_bots_can_be_kept_from_a_referee():
     assert ladder.matchmaker.next_subject(slow_too=False) is None
 
 
+def test_a_newcomer_of_unknown_speed_is_in_one_match_at_a_time():
+    matchmaker = Matchmaker(Mode.TWO_PLAYERS, ANCHOR, ENDLESS, seed=1, fast=[1])
+    matchmaker.update({bot: bot for bot in range(30)}, Standings(Mode.TWO_PLAYERS, 0, []))
+    for subject in range(30):
+        lineups = matchmaker.match_for(subject).lineups
+        assert {bot for lineup in lineups for bot in lineup} <= {ANCHOR, 1, subject}
+
+
 def test_a_bot_whose_matches_are_void_does_not_keep_the_ladder():
     matchmaker = Simulation([0] * 4).matchmaker
     subjects = []
