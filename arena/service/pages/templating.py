@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
-from arena.contest.times import time_text
+from arena.contest.times import time_text, zone_named
 from arena.reports.page import templates as report_templates
 from arena.service.pages.static_files import static_address
 from arena.standings import Standing
@@ -87,7 +87,8 @@ def _exact_moment(context: Context, moment: datetime) -> str:
 
 @pass_context
 def _moment(context: Context, moment: datetime) -> str:
-    return _exact_moment(context, moment.replace(second=0))
+    """Without its zone, which the foot of the page names."""
+    return f"{moment.astimezone(zone_named(context['settings'].time_zone)):%Y-%m-%d %H:%M}"
 
 
 def _mode_name(mode: Mode) -> str:
