@@ -1,0 +1,141 @@
+"""Collect! as a PettingZoo AEC environment. An episode is a whole game.
+
+>>> table = env("3p")
+>>> table.reset(seed=1)
+>>> table.agents
+['player_0', 'player_1', 'player_2']
+"""
+
+from typing import Any, TypedDict
+
+import numpy as np
+
+from arena.sdk import View
+from arena.sdk.encoding import Choice, Mask, Observation, action_count, observation_size, observe
+from referee.limits import Limits
+from referee.records import GameOrder
+from referee.rules import Mode
+from referee.seeds import new_secret
+from referee.table import Table
+from referee.v1.referee_pb2 import Decision
+
+try:
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers.order_enforcing import OrderEnforcingWrapper
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "The environment needs an extra: install collect-arena with [pettingzoo] after its path.",
+        name=error.name,
+    ) from None
+
+_LIMITS = Limits()
+_RENDER_MODES = ["ansi", "human"]
+
+
+class Seen(TypedDict):
+    observation: Observation
+    action_mask: Mask
+
+
+def env(mode: Mode | str = "2p", render_mode: str | None = None) -> AECEnv[str, Seen, int | None]:
+    """With PettingZoo's check that it is reset before it is used."""
+    return OrderEnforcingWrapper(CollectEnv(mode, render_mode))
+
+
+class CollectEnv(AECEnv[str, Seen, int | None]):
+    """The referee's own table, so moves that leave no choice are made unasked, as for a bot."""
+
+    metadata = {  # noqa: RUF012 - PettingZoo declares it so
+        "name": "collect_v0",
+        "render_modes": _RENDER_MODES,
+        "is_parallelizable": False,
+    }
+
+    def __init__(self, mode: Mode | str = "2p", render_mode: str | None = None) -> None:
+        if mode not in list(Mode):
+            raise ValueError(f"the mode must be one of {', '.join(Mode)}, not {mode!r}")
+        if render_mode not in (None, *_RENDER_MODES):
+            raise ValueError(f"render_mode must be None, ansi or human, not {render_mode!r}")
+        self.mode, self.render_mode = Mode(mode), render_mode
+        self.possible_agents = [f"player_{seat}" for seat in range(self.mode.seats)]
+        size, actions = observation_size(self.mode), action_count(self.mode)
+        self._observations = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, 1, (size,), np.float32),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._actions = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self._secret, self._games = new_secret(), 0
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self._observations[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self._actions[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """A seed deals game 1 of a tournament with that seed, and no seed the next game."""
+        if seed is not None:
+            self._secret, self._games = str(seed), 0
+        self._games += 1
+        order = GameOrder(self._games, tuple(range(self.mode.seats)))
+        self._table = Table(self.mode, self._secret, order, _LIMITS)
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._ask()
+
+    def step(self, action: int | None) -> None:
+        """An action that the mask rules out raises ValueError, and changes nothing."""
+        if self.terminations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        if action is None:
+            raise ValueError(f"{self.agent_selection} is still playing, so it must give an action")
+        if move := self._choice.take(action):
+            self._table.play(move)
+            self._ask()
+            if self._table.game.over:
+                self._settle()
+            if self.render_mode == "human":
+                self.render()
+
+    def observe(self, agent: str) -> Seen:
+        turn = self._table.game.turn
+        if agent == self.possible_agents[turn]:
+            return Seen(observation=self._choice.observation(), action_mask=self._choice.mask())
+        no_actions = np.zeros(action_count(self.mode), np.int8)
+        return Seen(observation=observe(self.view(agent), turn), action_mask=no_actions)
+
+    def view(self, agent: str) -> View:
+        """What a bot in that seat would be shown, but for `events`."""
+        seat = self._table.seats[self.possible_agents.index(agent)]
+        question = seat.question(events_told=len(self._table.events))
+        return View(Decision.FromString(question), {}, _LIMITS.move_seconds)
+
+    def render(self) -> str | None:
+        if self.render_mode != "human":
+            return str(self._choice.view)
+        print(self._choice.view, end="\n\n")
+        return None
+
+    def close(self) -> None:
+        """It holds nothing to release, but PettingZoo wants this of whatever can render."""
+
+    def _ask(self) -> None:
+        self.agent_selection = self.possible_agents[self._table.game.turn]
+        self._choice = Choice(self.view(self.agent_selection))
+
+    def _settle(self) -> None:
+        """A win is 1 and a draw 0, and the losing sides share a loss of 1."""
+        sides = len(self.mode.sides)
+        for agent, seat in zip(self.agents, self._table.seats, strict=True):
+            self.rewards[agent] = (seat.record().share * sides - 1) / (sides - 1)
+            self.terminations[agent] = True
+        self._accumulate_rewards()

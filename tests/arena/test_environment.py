@@ -1,0 +1,104 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+
+from arena.environment import env
+from arena.sdk.encoding import actions_of
+from referee.rules import Mode
+from tests.in_process import play
+
+EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "policy_bot"
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("mode", list(Mode))
+def test_it_passes_pettingzoos_own_tests(mode):
+    from pettingzoo.test import api_test, seed_test
+
+    api_test(env(mode), num_cycles=1000)
+    seed_test(lambda: env(mode), num_cycles=40)
+
+
+@pytest.mark.parametrize("mode", list(Mode))
+def test_a_seed_plays_that_tournaments_games_and_the_winners_gain_what_the_rest_lose(mode):
+    def choose(view):
+        return view.rng.choice(view.legal_moves)
+
+    table = env(mode)
+    for number, seed in enumerate([7, None], 1):
+        table.reset(seed=seed)
+        while not table.terminations[table.agent_selection]:
+            assert not any(table.rewards.values())
+            view = table.unwrapped.view(table.agent_selection)
+            for action in actions_of(view, choose(view)):
+                table.step(action)
+        game = play(mode, [choose] * 5, number, secret="7").game
+        assert list(table.unwrapped.view("player_0").rows) == game.rows
+        rewards = list(table.rewards.values())
+        assert [seat for seat, reward in enumerate(rewards) if reward == 1] == list(game.winners)
+        assert sum(rewards) == pytest.approx(0)
+
+
+def test_the_order_of_the_unseen_cards_is_not_observed():
+    first, second = env(), env()
+    first.reset(seed=1)
+    second.reset(seed=2)
+    for agent in first.agents:
+        assert (first.observe(agent)["observation"] == second.observe(agent)["observation"]).all()
+
+
+def test_only_the_agent_to_move_has_actions():
+    table, rng = env("3p"), Random(1)
+    table.reset(seed=1)
+    for agent in table.agent_iter(60):
+        masks = {each: table.observe(each)["action_mask"] for each in table.agents}
+        assert [each for each, mask in masks.items() if mask.any()] == [agent]
+        table.step(rng.choice(np.flatnonzero(masks[agent])))
+
+
+@pytest.mark.parametrize(("action", "message"), [(2, r"allows \[0, 1\]"), (None, "still playing")])
+def test_a_wrong_action_is_refused_and_changes_nothing(action, message):
+    table = env(render_mode="ansi")
+    table.reset(seed=1)
+    before = table.render()
+    with pytest.raises(ValueError, match=message):
+        table.step(action)
+    assert table.render() == before
+    table.step(0)
+    assert "in hand" in table.render()
+
+
+def test_a_human_is_shown_the_table_after_each_move(capsys):
+    table = env(render_mode="human")
+    table.reset(seed=1)
+    table.step(0)
+    assert "in hand" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("options", [{"mode": "6p"}, {"render_mode": "rgb_array"}])
+def test_an_unknown_mode_is_refused(options):
+    with pytest.raises(ValueError, match="mode must be"):
+        env(**options)
+
+
+def test_without_the_extra_the_error_names_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pettingzoo", None)
+    monkeypatch.delitem(sys.modules, "arena.environment")
+    with pytest.raises(ModuleNotFoundError, match=r"\[pettingzoo\]"):
+        __import__("arena.environment")
+
+
+@pytest.mark.slow
+def test_the_example_trains_a_policy_that_plays_as_a_bot_and_beats_random(arena):
+    folder = shutil.copytree(EXAMPLE, arena.folder / "learner")
+    one_thread = arena.environment | {"OPENBLAS_NUM_THREADS": "1"}
+    subprocess.run([sys.executable, folder / "train.py", "--games=400"], check=True, env=one_thread)
+    result = arena.json("tournament", "run", "./learner", "random", "--games=200", "--seed=s")
+    first = result["standings"][0]
+    assert (first["bot"], first["faults"]) == ("learner", 0)
+    assert first["wins"] > 125
