@@ -23,7 +23,7 @@ ERROR_RATE = 0.05
 LLR_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
 CYCLE_GAMES = 2
 # A test tends to stop on a streak, so the usual 1.96 would cover the truth too seldom.
-_Z_AFTER_STOPPING = 2.3
+Z_AFTER_STOPPING = 2.3
 _WIDEST_ELO = 5000.0
 
 
@@ -46,6 +46,11 @@ def expected_score(elo: float, seats: int) -> float:
     odds = math.exp(elo / ELO_PER_STRENGTH)
     held = [sum(seating) for seating in seating_cycle(seats)]
     return sum(own * odds / (own * odds + seats - own) for own in held) / CYCLE_GAMES
+
+
+def elo_of(score: float, seats: int) -> float:
+    """The inverse of `expected_score`."""
+    return _last(lambda elo: expected_score(elo, seats) <= score, -_WIDEST_ELO, _WIDEST_ELO)
 
 
 class SequentialTest:
@@ -86,12 +91,15 @@ class SequentialTest:
         self._scores[share] += 1
         self.games += 1
         if self.games % CYCLE_GAMES == 0:
-            self.llr = log_likelihood_ratio(self._scores, 0.5, self._score_at_margin)
+            self.llr = self._weigh_cycle()
             if abs(self.llr) >= LLR_BOUND:
                 self.verdict = "better" if self.llr > 0 else "not_better"
             elif self.games == self.max_games:
                 self.verdict = "undecided"
         return self.verdict
+
+    def _weigh_cycle(self) -> float:
+        return log_likelihood_ratio(self._scores, 0.5, self._score_at_margin)
 
     @property
     def points(self) -> float:
@@ -111,32 +119,24 @@ class SequentialTest:
         mean = _total(scores) / sum(scores.values())
 
         def plausible(elo: float) -> bool:
-            return _misfit(scores, expected_score(elo, self.seats)) < _Z_AFTER_STOPPING**2 / 2
+            return _misfit(scores, expected_score(elo, self.seats)) < Z_AFTER_STOPPING**2 / 2
 
-        elo = _last(lambda elo: expected_score(elo, self.seats) <= mean, -_WIDEST_ELO, _WIDEST_ELO)
+        elo = elo_of(mean, self.seats)
         return elo, _last(plausible, elo, -_WIDEST_ELO), _last(plausible, elo, _WIDEST_ELO)
 
 
-def log_likelihood_ratio(
-    scores: Mapping[float, float],
-    mean0: float,
-    mean1: float,
-    score_range: tuple[float, float] = (0, 1),
-) -> float:
+def log_likelihood_ratio(scores: Mapping[float, float], mean0: float, mean1: float) -> float:
     """The evidence for a true mean of `mean1` over `mean0`, given how often each score came."""
-    return _misfit(scores, mean0, score_range) - _misfit(scores, mean1, score_range)
+    return _misfit(scores, mean0) - _misfit(scores, mean1)
 
 
-def _misfit(
-    scores: Mapping[float, float], mean: float, score_range: tuple[float, float] = (0, 1)
-) -> float:
-    """The log likelihood lost by the best distribution on `score_range` that has this mean.
+def _misfit(scores: Mapping[float, float], mean: float) -> float:
+    """The log likelihood lost by the best distribution from 0 to 1 that has this mean.
 
     By Lagrange duality it is the greatest sum of log(1 + tilt * gap) for a tilt from 0 to 1.
     A tilt of 1 puts weight on an end of the range that was never scored, as a clean sweep needs.
     """
-    lowest, highest = score_range
-    end = lowest if _total(scores) > mean * sum(scores.values()) else highest
+    end = 0 if _total(scores) > mean * sum(scores.values()) else 1
     gaps = [((score - mean) / (mean - end), count) for score, count in scores.items() if count]
     tilt = _best_tilt(gaps)
     return sum(count * math.log1p(tilt * gap) for gap, count in gaps)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from arena.ratings import Results
+from arena.ratings.adjusted import AdjustedTest
 from arena.ratings.sequential import SequentialTest, seating_cycle
 
 # Sides, and members of a side.
@@ -45,4 +46,36 @@ def compare(rng, elo, mode, draws=0.0, **options):
         results = play(rng, [0, elo], np.tile(cycle, (200, 1, 1)), draws)
         for share in (results.shares * results.sides.mean(axis=2)).sum(axis=1).tolist():
             test.record(share)
+    return test
+
+
+def lucky_games(rng, means, kind):
+    """Shares with these means, and their luck, whose mean is zero. `kind` is a `LUCK` key."""
+    count = len(means)
+    # Play gives a chance of winning, and the cards do the rest.
+    chances = rng.beta(means * 12, (1 - means) * 12)
+    if kind == "rare blunders":
+        chances = np.where(rng.random(count) < 0.04, 0, np.minimum(means / 0.96, 1))
+    shares = (rng.random(count) < chances).astype(float)
+    return shares, LUCK[kind](shares - chances, rng)
+
+
+LUCK = {
+    "well measured": lambda luck, rng: luck + rng.normal(0, 0.15, len(luck)),
+    "heavy tails": lambda luck, rng: luck + 0.12 * rng.standard_t(3, len(luck)),
+    "skewed errors": lambda luck, rng: luck + 0.2 * (rng.exponential(size=len(luck)) - 1),
+    "rare blunders": lambda luck, rng: luck,
+    "exaggerated": lambda luck, rng: 2 * luck + rng.normal(0, 0.8, len(luck)),
+    "useless": lambda luck, rng: rng.normal(0, 0.5, len(luck)),
+}
+
+
+def compare_with_luck(rng, elo, seats, kind, **options):
+    test = AdjustedTest(seats, **options)
+    odds, held = 10 ** (elo / 400), np.sum(seating_cycle(seats), axis=1)
+    means = np.tile(held * odds / (held * odds + seats - held), 100)
+    while test.verdict is None:
+        for share, luck in zip(*map(np.ndarray.tolist, lucky_games(rng, means, kind)), strict=True):
+            if test.record(share, luck if test.wants_luck else 0):
+                break
     return test

@@ -35,9 +35,9 @@ def test_without_draws_the_ratio_is_walds(wins, losses):
     assert log_likelihood_ratio({1: wins, 0: losses}, 0.5, 0.6) == pytest.approx(wald)
 
 
-def test_scores_may_be_any_numbers_in_a_range():
-    scores = {-0.3: 2, 0.45: 5, 0.8: 9, 1.4: 4}
-    values, counts = np.array([*scores, -1, 2]), np.array([*scores.values(), 0, 0])
+def test_scores_may_be_any_numbers_from_0_to_1():
+    scores = {0.2: 2, 0.45: 5, 0.6: 9, 0.8: 4}
+    values, counts = np.array([*scores, 0, 1]), np.array([*scores.values(), 0, 0])
 
     def best(mean):
         return -minimize(
@@ -48,8 +48,8 @@ def test_scores_may_be_any_numbers_in_a_range():
             tol=1e-10,
         ).fun
 
-    llr = log_likelihood_ratio(scores, 0.1, 0.6, score_range=(-1, 2))
-    assert llr == pytest.approx(best(0.6) - best(0.1), abs=1e-4)
+    llr = log_likelihood_ratio(scores, 0.35, 0.55)
+    assert llr == pytest.approx(best(0.55) - best(0.35), abs=1e-4)
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4, 5])
