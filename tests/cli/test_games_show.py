@@ -28,7 +28,8 @@ def test_a_game_is_told_with_its_fault_and_a_bots_words_stay_text(arena):
     assert "Turn 1: " in told
     assert "Fault: [red]<i> crashed." in told
     assert "  | ValueError: \\x1b[2J[bold]<b>oops" in told
-    assert told.endswith("random won the game by forfeit.\n")
+    command = f"arena bot debug '[red]<i>=./faulty.py' {listed['id']}"
+    assert told.endswith(f"random won the game by forfeit.\nTo debug: {command}\n")
 
 
 def test_an_exported_line_is_shown_as_json_and_as_a_page(arena):
