@@ -61,9 +61,11 @@ def served(home: Home) -> Iterator[tuple[psutil.Process, int]]:
     command = [Path(sys.executable).with_name("arena"), "serve", "--port", "0"]
     environment = os.environ | {"ARENA_HOME": str(home.root), "ARENA_DB": ""}
     log = home.cache / "serve.log"
+    # Linux shares the cores among sessions, so in ours the readers would use the server's share.
+    options = {"env": environment, "stdout": subprocess.PIPE, "start_new_session": True}
     with (
         log.open("w") as errors,
-        subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=errors) as server,
+        subprocess.Popen(command, stderr=errors, **options) as server,
     ):
         try:
             if not (address := re.search(rb"127.0.0.1:(\d+)", server.stdout.readline())):

@@ -18,6 +18,8 @@ STOP_SECONDS = 10
 """For a worker to finish what it has in hand. What it leaves is taken up after a restart."""
 
 _LONGEST_PAUSE = 60
+_NICENESS = 10
+"""Pages come before games. No bot pays for its wait for a core."""
 
 log = logging.getLogger("serve")
 
@@ -42,6 +44,8 @@ def become_worker() -> Event:
         time.sleep(STOP_SECONDS)
         os._exit(1)
 
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     start_logging()
     # A service manager signals every process at once; the server then closes our input.
     signal.signal(signal.SIGTERM, lambda *_: Thread(target=stop.set).start())

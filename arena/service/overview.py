@@ -14,6 +14,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from arena.contest.settings import Settings, load_settings
 from arena.rankings import stored_leaderboard
+from arena.service.keeping import REST_FOR_EACH_SECOND
 from arena.standings import Standing, Standings
 from arena.store import Store
 from arena.store.bot_records import BotState, bot_states
@@ -21,6 +22,8 @@ from arena.store.standings import stored_revisions
 from referee.rules import Mode
 
 FRESH_SECONDS = 1
+STALE_SECONDS = 5
+"""On a machine so busy that reading takes over a tenth of the time, it is put off up to this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +70,7 @@ class Board:
         return json.dumps(self.whole.as_json(), allow_nan=False).encode()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Overview:
     settings: Settings
     boards: dict[Mode, Board]
@@ -84,26 +87,29 @@ class Lookout:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._fresh_until = 0.0
-        self._boards: dict[Mode, Board] = {}
+        self.overview = Overview(Settings(), {})
         self.refresh()
 
     def refresh(self) -> None:
         revisions, bots = stored_revisions(self._store), bot_states(self._store)
-        self._boards = {mode: self._board(mode, revisions.get(mode, 0), bots) for mode in Mode}
-        self.overview = Overview(load_settings(self._store), self._boards)
+        boards = {mode: self._board(mode, revisions.get(mode, 0), bots) for mode in Mode}
+        settings = load_settings(self._store)
+        if (settings, boards) != (self.overview.settings, self.overview.boards):
+            self.overview = Overview(settings, boards)
 
     async def latest(self) -> Overview:
         """One reader a second takes a thread to refresh it, and the rest do not wait for that."""
-        if monotonic() > self._fresh_until:
+        if (started := monotonic()) > self._fresh_until:
             self._fresh_until = math.inf
             try:
                 await run_in_threadpool(self.refresh)
             finally:
-                self._fresh_until = monotonic() + FRESH_SECONDS
+                rest = REST_FOR_EACH_SECOND * (monotonic() - started)
+                self._fresh_until = monotonic() + min(max(rest, FRESH_SECONDS), STALE_SECONDS)
         return self.overview
 
     def _board(self, mode: Mode, revision: int, bots: dict[str, BotState]) -> Board:
-        board = self._boards.get(mode)
+        board = self.overview.boards.get(mode)
         if not board or board.whole.revision != revision:
             return Board(stored_leaderboard(self._store, mode), bots)
         return board if board.bots == bots else Board(board.whole, bots)

@@ -1,10 +1,12 @@
 """What `arena serve` runs: the web server in this process, and its workers beside it."""
 
 import errno
+import gc
 import ipaddress
 import logging
 import signal
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -116,6 +118,8 @@ def serve(
             timeout_graceful_shutdown=_REQUESTS_FINISH_SECONDS,
         )
     )
+    sys.setswitchinterval(0.001)  # How long a request waits, at each step, for a busy thread.
+    gc.freeze()  # Or every request waits while a full collection looks through the libraries.
     # Uvicorn hands a signal on to the handler that it found, once it has stopped.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)

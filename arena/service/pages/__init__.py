@@ -2,6 +2,7 @@
 
 from fastapi import FastAPI
 
+from arena.service.keeping import Keeper
 from arena.service.pages import (
     bots,
     failures,
@@ -15,7 +16,6 @@ from arena.service.pages import (
     submissions,
     tournaments,
 )
-from arena.service.pages.keeping import Keeper
 
 PARTS = (
     leaderboards,

@@ -11,7 +11,7 @@ from arena.contest.refusals import NotFoundError
 from arena.ratings.head_to_head import Pairing, head_to_head
 from arena.reports import Report
 from arena.reports.charts import Axis
-from arena.service.pages.keeping import Keeper
+from arena.service.keeping import Keeper
 from arena.service.pages.templating import bot_address, bot_link, segment, with_query
 from arena.service.pages.visits import Number, TheVisit, Visit
 from arena.standings import Standing, Standings

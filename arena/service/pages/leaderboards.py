@@ -1,16 +1,16 @@
 """The front page. Everyone keeps it open, so answering it seldom takes a query or a thread."""
 
+from collections.abc import Hashable
 from functools import lru_cache
 from time import monotonic
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from markupsafe import Markup
 
-from arena.service.overview import Board, TheOverview
+from arena.service.overview import Board, Overview, TheOverview
 from arena.service.pages.templating import bot_link, sections
-from arena.service.pages.visits import Visit
+from arena.service.pages.visits import Bulk, Visit
 from arena.service.visitors import SESSION_COOKIE
 from arena.store import Store
 from arena.store.accounts import account_with_token
@@ -20,6 +20,7 @@ from referee.rules import Mode
 router = APIRouter()
 _REMEMBERED_SECONDS = 60
 _MOST_REMEMBERED = 10_000
+_MOST_FRAMES = 1000
 
 
 class Watchers:
@@ -50,19 +51,29 @@ async def leaderboard(
     state, token = request.app.state, request.cookies.get(SESSION_COOKIE)
     visitor = await state.watchers.account(token) if token else None
     board = overview.boards[mode := mode or overview.settings.modes[0]]
-    return Visit(request, state.store, overview, visitor).page(
-        "leaderboard.html",
-        live=True,
-        mode=mode,
-        modes=overview.modes,
-        board=board,
-        table=_table(board, bool(versions)),
-        every_version=bool(versions),
-        own=board.rows_by_owner.get(visitor.id, []) if visitor else [],
-    )
+    visit, frames = Visit(request, state.store, overview, visitor), _frames(overview)
+    if (key := (mode, versions, visitor and visitor.id)) not in frames:
+        if len(frames) >= _MOST_FRAMES:
+            frames.clear()
+        frames[key] = visit.render(
+            "leaderboard.html",
+            live=True,
+            mode=mode,
+            modes=overview.modes,
+            board=board,
+            every_version=bool(versions),
+            own=board.rows_by_owner.get(visitor.id, []) if visitor else [],
+        )
+    return visit.answer(frames[key], live=True, bulk=_table(board, bool(versions)))
+
+
+@lru_cache(maxsize=1)
+def _frames(overview: Overview) -> dict[Hashable, bytes]:
+    """The page around the table, as each visitor has it until the overview changes."""
+    return {}
 
 
 @lru_cache(maxsize=2 * len(Mode))
-def _table(board: Board, every_version: bool) -> Markup:
+def _table(board: Board, every_version: bool) -> Bulk:
     standings = board.whole if every_version else board.current
-    return Markup(sections().leaderboard(standings, bot_link(standings.mode)))
+    return Bulk(str(sections().leaderboard(standings, bot_link(standings.mode))))

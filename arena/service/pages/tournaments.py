@@ -9,8 +9,8 @@ from arena.contest.refusals import NotFoundError
 from arena.errors import InputError
 from arena.plans import Plan
 from arena.reports import tournament_report
+from arena.service.keeping import Keeper
 from arena.service.pages.bots import GAMES_ON_A_PAGE
-from arena.service.pages.keeping import Keeper
 from arena.service.pages.templating import bot_link, segment, templates, with_query
 from arena.service.pages.visits import Number, TheVisit
 from arena.store.game_search import games_before

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, RedirectResponse
+from markupsafe import Markup
 from starlette.datastructures import FormData
 
 from arena.contest.refusals import ForbiddenError, NotSignedInError
@@ -30,6 +31,19 @@ FORM_COOKIE = "arena_form"
 SESSION_SECONDS = 30 * 24 * 3600
 LARGEST_NUMBER = 2**31 - 1
 Number = Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)]
+
+
+class Bulk:
+    """Long HTML that many visitors are sent, encoded and summed once. A template shows `bulk`."""
+
+    PLACE = Markup("<!--bulk-->")
+
+    def __init__(self, html: str) -> None:
+        self.encoded = html.encode(errors="replace")
+        self.checksum = zlib.crc32(self.encoded)
+
+
+_NO_BULK = Bulk("")
 
 
 @dataclass
@@ -57,21 +71,31 @@ class Visit:
     def page(
         self, template: str, status: int = 200, /, *, live: bool = False, **values: Any
     ) -> Response:
-        """A `live` page is public and asked for again and again, so a browser may keep a copy."""
+        return self.answer(self.render(template, live=live, **values), status, live=live)
+
+    def render(self, template: str, /, *, live: bool, **values: Any) -> bytes:
         common: dict[str, Any] = {
             "settings": self.settings,
             "visitor": self.visitor,
             "live": live,
             "problem": None,
+            "path": self.request.scope["path"],
+            "form_token": self._form_token,
+            "bulk": Bulk.PLACE,
         }
-        common |= {"path": self.request.scope["path"], "form_token": self._form_token}
-        body = templates().get_template(template).render(common | values).encode(errors="replace")
+        return templates().get_template(template).render(common | values).encode(errors="replace")
+
+    def answer(
+        self, body: bytes, status: int = 200, *, live: bool, bulk: Bulk = _NO_BULK
+    ) -> Response:
+        """A `live` page is public and asked for again and again, so a browser may keep a copy."""
         headers = {"Content-Security-Policy": POLICY, "Cache-Control": "no-store"}
         if live:
-            tag = f'"{zlib.crc32(body):x}-{len(body):x}"'
+            tag = f'"{zlib.crc32(body, bulk.checksum):x}-{len(body) + len(bulk.encoded):x}"'
             headers |= {"ETag": tag, "Cache-Control": "private, no-cache"}
             if tag in self.request.headers.get("if-none-match", ""):
                 return Response(status_code=304, headers=headers)
+        body = body.replace(Bulk.PLACE.encode(), bulk.encoded, 1)
         return self._with_cookies(HTMLResponse(body, status, headers))
 
     def redirect(self, address: str) -> Response:

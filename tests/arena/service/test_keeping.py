@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-from arena.service.pages.keeping import Keeper
+from arena.service.keeping import Keeper
 
 
 def test_a_value_is_made_once_for_a_revision():
