@@ -1,6 +1,7 @@
 """A game that is quick to copy, to step through and to play out."""
 
 from ctypes import byref, c_double, c_uint64, create_string_buffer, string_at
+from numbers import Integral
 from typing import NamedTuple, cast
 
 from arena.sdk.simulator.library import library
@@ -34,8 +35,11 @@ from referee.rules import (
     SeenDeck,
 )
 from referee.rules.crowns import HALF_CROWNS
+from referee.rules.positions import PositionError
 
-MOST_PLAYOUTS = 10**9
+_PLAYOUTS_AT_ONCE = 2048
+"""Between two calls of the compiled code, Python can attend to Ctrl-C and to its other threads."""
+_CARD_IN_HAND = (Phase.KEEP_OR_RETURN, Phase.PLACE, Phase.RETURN)
 
 
 class Playouts(NamedTuple):
@@ -70,20 +74,22 @@ class Simulator:
     def from_view(cls, view: View, seed: int | None = None) -> "Simulator":
         """Without a seed, it takes one from `view.rng`."""
         self = cls(view.mode, view.rng.getrandbits(64) if seed is None else seed)
-        self._take_standing(view)
         self._take_round(view, view.seat, view.decks, view.unseen)
+        self._take_standing(view)
         return self
 
     @classmethod
     def from_game(cls, game: Game, seed: int = 0) -> "Simulator":
         """The order of the game's unseen cards is left behind."""
         self, decks = cls(game.mode, seed), game.round.decks
-        self._take_standing(game)
         self._take_round(game.round, game.turn, (decks[0].as_seen, decks[1].as_seen), decks.unseen)
+        self._take_standing(game)
         return self
 
     def _take_standing(self, game: View | Game) -> None:
         table = self.table
+        if len(game.half_crowns) != table.seats:
+            raise PositionError(f"half_crowns needs a number for each of {table.seats} seats")
         table.half_crowns = bits_of(seat for seat, held in enumerate(game.half_crowns) if held)
         table.round_winner = game.half_crowns.index(2) if 2 in game.half_crowns else NONE
         table.drawn_rounds, table.winners = game.drawn_rounds, bits_of(game.winners)
@@ -92,14 +98,9 @@ class Simulator:
         self, round: View | Round, turn: int, decks: tuple[SeenDeck, ...], unseen: dict[Animal, int]
     ) -> None:
         table = self.table
-        if sum(map(len, (*round.rows, *decks))) + bool(round.revealed) > CARDS:
-            raise ValueError(f"a table has {CARDS} cards at most")
-        if round.phase is not Phase.OVER and (
-            turn not in range(table.seats)
-            or turn in round.forfeited
-            or len(round.mode.sides_left(round.forfeited)) < 2
-        ):
-            raise ValueError(f"seat {turn} cannot have the turn at this table")
+        _check_cards(round, self.mode, decks, unseen)
+        if round.phase is not Phase.OVER:
+            _check_turn(round, self.mode, turn, decks)
         for pile, row in zip(table.rows[: table.seats], round.rows, strict=True):
             pile.write(row)
         for pile, deck in zip(table.decks, decks, strict=True):
@@ -146,10 +147,12 @@ class Simulator:
 
     def playouts(self, count: int, *, one_round: bool = False) -> Playouts:
         """Play copies with random moves to the end of the game, or only of this round."""
-        if not 1 <= count <= MOST_PLAYOUTS:
-            raise ValueError(f"the number of playouts must be 1 to {MOST_PLAYOUTS:,}, not {count}")
-        table, totals = self.table, (c_double * SEATS)()
-        decisions = library.run_playouts(byref(table), count, one_round, byref(self._seed), totals)
+        if not isinstance(count, Integral) or count < 1:
+            raise ValueError(f"the number of playouts is a whole number from 1 up, not {count!r}")
+        table, seed, totals, decisions = self.table, byref(self._seed), (c_double * SEATS)(), 0
+        for left in range(count, 0, -_PLAYOUTS_AT_ONCE):
+            now = min(left, _PLAYOUTS_AT_ONCE)
+            decisions += library.run_playouts(byref(table), now, one_round, seed, totals)
         return Playouts(tuple([total / count for total in totals[: table.seats]]), decisions)
 
     # These mean what they mean in a view.
@@ -219,3 +222,34 @@ class Simulator:
 
     def __repr__(self) -> str:
         return f"<Simulator of {self.mode}, seat {self.turn} to move, phase {self.phase}>"
+
+
+# A `Round` can be put together by hand, and the compiled code trusts whatever it is given.
+
+
+def _check_cards(
+    round: View | Round, mode: Mode, decks: tuple[SeenDeck, ...], unseen: dict[Animal, int]
+) -> None:
+    rows = round.rows
+    if len(rows) != mode.seats or not round.forfeited <= set(range(mode.seats)):
+        raise PositionError(f"a table of {mode} has the seats 0 to {mode.seats - 1}")
+    if sum(map(len, (*rows, *decks))) + bool(round.revealed) > CARDS:
+        raise PositionError(f"a table has {CARDS} cards at most")
+    if not CODES.keys() >= set().union(*rows):
+        raise PositionError("a row holds something that is not an Animal")
+    if min(unseen.values()) < 0 or sum(unseen.values()) != sum(deck.count(None) for deck in decks):
+        raise PositionError("the count of unseen cards does not agree with the decks")
+
+
+def _check_turn(round: View | Round, mode: Mode, turn: int, decks: tuple[SeenDeck, ...]) -> None:
+    phase, out = round.phase, round.forfeited
+    if turn not in range(mode.seats) or turn in out or len(mode.sides_left(out)) < 2:
+        raise PositionError(f"seat {turn} cannot have the turn at this table")
+    row = round.rows[turn]
+    if (
+        (phase in _CARD_IN_HAND) != bool(round.revealed)
+        or (phase is Phase.DRAW and not any(decks))
+        or (phase is Phase.ABILITY and round.played_at not in range(len(row)))
+        or (phase is Phase.DISCARD and row.count(Animal.CHAMELEON) != 2)
+    ):
+        raise PositionError(f"the cards do not allow the phase `{phase}`")
