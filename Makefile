@@ -4,6 +4,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # An editable install leaves this out, and Python may have been told not to do it by itself.
 COMPILE := $(BIN)/python -m compileall -q arena cli referee
 GENERATED ?= .
+# A file's tests stay together, since they share servers and stores.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 # Installing compiles the simulator.
 INSTALLED_FROM := pyproject.toml constraints.txt hatch_build.py $(wildcard arena/sdk/simulator/c/*)
 
@@ -16,10 +18,10 @@ demo: install
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-all: .venv/installed-dev
-	$(BIN)/pytest
+	$(PYTEST)
 
 bench: install
 	$(BIN)/python benchmarks/speed.py
@@ -29,7 +31,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/buf bench lint proto
+	$(BIN)/buf lint proto
 	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(MAKE) -s proto GENERATED="$$fresh" && \
 	diff -r -x __init__.py -x __pycache__ referee/v1 "$$fresh/referee/v1" || \
 	{ echo "referee/v1 is out of date: run 'make proto'"; exit 1; }

@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from time import monotonic
+from statistics import median
+from time import monotonic, thread_time
 from typing import Any
 
+from arena.analysis.luck import review_of
 from arena.candidates import Candidate
 from arena.home import Home
 from arena.programs import prepare_contestant
+from arena.ratings.adjusted import OPENING_GAMES, AdjustedTest
 from arena.ratings.sequential import (
     CYCLE_GAMES,
     ERROR_RATE,
     LLR_BOUND,
-    SequentialTest,
     Verdict,
     seating_cycle,
 )
@@ -20,17 +22,31 @@ from arena.scheduler import Scheduler
 from arena.venues import Venue, local_sandbox, referees_at
 from referee.limits import Limits
 from referee.records import Conditions, Fault, GameOrder, GameRecord
+from referee.replays import Replay
 from referee.rules import Mode
 from referee.withdrawals import Withdrawals
 
 NEW, OLD = 0, 1
 TOLERATED_FAULTS = 0.02
 """Of the games. Beyond this, forfeits could decide a comparison that is meant to be about play."""
+LUCK_SAVES = 3
+"""Between strong bots, about this many times fewer games are needed."""
 
 
 def score_of_new(record: GameRecord, mode: Mode) -> float:
     """What the test is told of a game: the share of the win that went to the new bot's sides."""
     return sum(record.seats[side[0]].share for side in mode.sides if record.lineup[side[0]] == NEW)
+
+
+def luck_of_new(record: GameRecord, mode: Mode) -> float:
+    luck = review_of(Replay.unpack(mode, record.replay)).total_luck
+    return sum(luck[side[0]] for side in mode.sides if record.lineup[side[0]] == NEW)
+
+
+def luck_pays(playing_seconds: float, measuring_seconds: float, jobs: int) -> bool:
+    """The referees share the playing, but one process measures every game's luck."""
+    with_luck = max(measuring_seconds, (playing_seconds + measuring_seconds) / jobs)
+    return with_luck < LUCK_SAVES * playing_seconds / jobs
 
 
 def labels_apart(bots: Sequence[Candidate], typed: Sequence[str]) -> Sequence[str]:
@@ -44,9 +60,17 @@ def labels_apart(bots: Sequence[Candidate], typed: Sequence[str]) -> Sequence[st
 class Comparison:
     """Told of games in schedule order. Those after the deciding one change nothing."""
 
-    def __init__(self, labels: Sequence[str], mode: Mode, test: SequentialTest, seed: str) -> None:
+    def __init__(
+        self, labels: Sequence[str], mode: Mode, test: AdjustedTest, seed: str, luck: bool | None
+    ) -> None:
+        """With None for `luck`, the clock decides after the opening games whether it pays."""
         self.labels, self.mode, self.test, self.seed = labels, mode, test, seed
         self.seconds = 0.0
+        self.luck = luck
+        test.wants_luck = luck is not False
+        self._jobs = 1
+        self._playing_seconds = 0.0
+        self._measuring_seconds: list[float] = []
         self.results: Counter[str] = Counter()
         """The new bot's wins, draws and losses."""
         self.faulty_games: Counter[int] = Counter()
@@ -67,6 +91,7 @@ class Comparison:
         conditions = Conditions(self.mode, self.seed, contestants, limits, local_sandbox(venue))
         started = monotonic()
         with referees_at(venue, jobs) as referees:
+            self._jobs = referees.jobs
             for records in Scheduler(conditions, referees).play(self.orders()):
                 for record in records:
                     self.note(record)
@@ -84,7 +109,14 @@ class Comparison:
     def note(self, record: GameRecord) -> None:
         if self.verdict:
             return
-        self.test.record(score_of_new(record, self.mode))
+        luck = self._measure_luck(record) if self.test.wants_luck else 0.0
+        self.test.record(score_of_new(record, self.mode), luck)
+        if self.luck is None and self.test.games == OPENING_GAMES:
+            # The median, since the first game also pays for loading the net.
+            measuring = median(self._measuring_seconds) * OPENING_GAMES
+            self.luck = self.test.wants_luck = luck_pays(
+                self._playing_seconds, measuring, self._jobs
+            )
         winner = record.lineup[record.winners[0]] if record.winners else None
         self.results[{NEW: "wins", OLD: "losses", None: "draws"}[winner]] += 1
         self._withdrawals.note(record.lineup, [fault.seat for fault in record.faults])
@@ -92,6 +124,14 @@ class Comparison:
         for fault in record.faults:
             bot = record.lineup[fault.seat]
             self.first_faults.setdefault((bot, fault.kind), (record.number, fault))
+
+    def _measure_luck(self, record: GameRecord) -> float:
+        started = thread_time()
+        luck = luck_of_new(record, self.mode)
+        if self.luck is None:
+            self._measuring_seconds.append(thread_time() - started)
+            self._playing_seconds += sum(seat.seconds for seat in record.seats)
+        return luck
 
     @property
     def failing(self) -> list[int]:
@@ -108,13 +148,28 @@ class Comparison:
 
     def as_json(self) -> dict[str, Any]:
         test = self.test
-        figures = [None] * 3 if self.failing else [round(elo, 2) for elo in test.difference()]
+        raw, adjusted = test.difference(), test.adjusted_difference()
+
+        def elos(difference: Sequence[float]) -> dict[str, float | None]:
+            figures = (None if self.failing else round(elo, 2) for elo in difference)
+            return dict(zip(("elo", "low", "high"), figures, strict=True))
+
         return {
             "new": self.labels[NEW],
             "old": self.labels[OLD],
             "mode": self.mode,
             "verdict": self.verdict,
-            **dict(zip(("elo", "low", "high"), figures, strict=True)),
+            **elos(adjusted or raw),
+            "raw": {"score": round(test.points / test.games, 4), **elos(raw)},
+            "adjusted": adjusted
+            and {
+                "score": round(test.score, 4),
+                **elos(adjusted),
+                "luck_weight": round(test.luck_weight, 4),
+                "variance_ratio": round(test.variance_ratio, 4),
+            },
+            "adjusted_games": test.adjusted_games,
+            "luck": self.luck is not False,
             "bound": None if self.failing else test.bound,
             "games": test.games,
             **{result: self.results[result] for result in ("wins", "draws", "losses")},

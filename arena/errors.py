@@ -5,5 +5,10 @@ class ArenaError(Exception):
     """The request was sound, and the arena could not carry it out."""
 
 
+class MovesNotKeptError(ArenaError):
+    def __init__(self, game: str) -> None:
+        super().__init__(f"The moves of {game} were not kept, so it cannot be shown.")
+
+
 class InputError(ArenaError):
     """The request or one of its files is wrong. Nothing was changed."""

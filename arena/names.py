@@ -46,6 +46,12 @@ def entrant_label(name: str, overrides: Mapping[str, str]) -> str:
     return ",".join([name, *(f"{key}={value}" for key, value in overrides.items())])
 
 
+def names_of(label: str, version: int) -> set[str]:
+    """All that a user may call an entrant: with or without its version, and its overrides."""
+    name, comma, overrides = label.partition(",")
+    return {bot + end for bot in (name, f"{name}@{version}") for end in ("", comma + overrides)}
+
+
 def tidy_name(text: str) -> str:
     """The nearest thing to a file's name that is allowed."""
     printable = "".join(character if character.isprintable() else "_" for character in text)

@@ -1,10 +1,10 @@
 """A table of ratings, and what must be said beside it in whatever form it is shown."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from referee.rules import Mode
 from referee.withdrawals import RULE
@@ -47,6 +47,17 @@ class Standing:
 COLUMNS = [field.name for field in fields(Standing) if field.name != "entrant"]
 
 
+class Fortune(NamedTuple):
+    """Means over a bot's games. An error is half of a 95% interval, and None with few games."""
+
+    score: float
+    score_error: float | None
+    luck: float
+    adjusted: float
+    """The score less the luck."""
+    adjusted_error: float | None
+
+
 @dataclass(frozen=True)
 class Standings:
     mode: Mode
@@ -55,6 +66,18 @@ class Standings:
     """Best first, a group at a time."""
     anchor_entrant: int | None = None
     revision: int = 0
+    fortunes: Mapping[int, Fortune] | None = None
+    """By entrant, if luck has been asked for."""
+
+    @property
+    def columns(self) -> list[str]:
+        return COLUMNS if self.fortunes is None else [*COLUMNS, *Fortune._fields]
+
+    def row_as_json(self, row: Standing) -> dict[str, Any]:
+        figures = dict.fromkeys(self.columns) | row.as_json()
+        if self.fortunes and (fortune := self.fortunes.get(row.entrant)):
+            figures.update(zip(Fortune._fields, map(rounded, fortune), strict=True))
+        return figures
 
     @property
     def anchor(self) -> Standing | None:
@@ -80,7 +103,13 @@ class Standings:
 
     def notes(self) -> list[str]:
         """What the figures do not prove."""
-        return [*self._scale(), *self._groups(), *self._tiers(), *self._single_bots()]
+        return [
+            *self._scale(),
+            *self._groups(),
+            *self._tiers(),
+            *self._single_bots(),
+            *self._luck(),
+        ]
 
     def as_json(self) -> dict[str, Any]:
         anchor = self.anchor
@@ -89,7 +118,7 @@ class Standings:
             "games": self.games,
             "anchor": anchor and anchor.bot,
             "anchor_version": anchor and anchor.version,
-            "standings": [row.as_json() for row in self.rows],
+            "standings": list(map(self.row_as_json, self.rows)),
             "notes": self.notes(),
         }
 
@@ -136,6 +165,24 @@ class Standings:
             if rows := [row for row in self.rows if mark in (row.bound, row.status)]:
                 yield note.format(self._listed(rows))
 
+    def _luck(self) -> Iterator[str]:
+        if not self.fortunes:
+            return
+        yield (
+            "Luck is what the cards added to a bot's score, and Adjusted is the score less that, "
+            "with its 95% margin. Neither changes a result or an Elo."
+        )
+        noisier = {
+            entrant
+            for entrant, fortune in self.fortunes.items()
+            if (fortune.adjusted_error or 0) > (fortune.score_error or 0)
+        }
+        if rows := [row for row in self.rows if row.entrant in noisier]:
+            yield (
+                "Luck is measured for strong play in even games. "
+                f"The score as played is the more exact for: {self._listed(rows)}."
+            )
+
     def _listed(self, rows: Sequence[Standing]) -> str:
         names = ", ".join(self.names[row.entrant] for row in rows[:_NAMES_IN_A_NOTE])
         more = len(rows) - _NAMES_IN_A_NOTE
@@ -160,6 +207,24 @@ def chance_text(chance: float | None) -> str:
     if chance is None:
         return "-"
     return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"
+
+
+def percent_text(share: float | None) -> str:
+    """0% and 100% are kept for none and all."""
+    if share is None:
+        return "-"
+    return f"{min(max(share, 0.01), 0.99) if 1e-9 < share < 1 - 1e-9 else abs(share):.0%}"
+
+
+def luck_text(fortune: Fortune | None) -> str:
+    return f"{fortune.luck:+z.1%}" if fortune else "-"
+
+
+def adjusted_text(fortune: Fortune | None) -> str:
+    if not fortune:
+        return "-"
+    error = "" if fortune.adjusted_error is None else f" ±{fortune.adjusted_error * 100:.1f}"
+    return f"{fortune.adjusted:z.1%}{error}"
 
 
 def _sorted_into(

@@ -113,9 +113,7 @@ def self_play(layers: Layers, game: Simulator, rng: np.random.Generator) -> Iter
     count = BATCHES[mode] * BATCH
     inputs = np.zeros((count, mode.seats, INPUTS), np.float32)
     answers = np.zeros((count, mode.seats), np.float32)
-    library.play_lessons(
-        net, byref(game.table), byref(seed), count, inputs.ctypes, answers.ctypes
-    )
+    library.play_lessons(net, byref(game.table), byref(seed), count, inputs.ctypes, answers.ctypes)
     for lessons in rng.permutation(count).reshape(-1, BATCH):
         yield mode, inputs[lessons].reshape(-1, INPUTS), answers[lessons]
 

@@ -26,6 +26,13 @@ def compare(
     gate: Annotated[
         bool, typer.Option("--gate", help="Exit with 3 if NEW is not better, and 4 if undecided.")
     ] = False,
+    luck: Annotated[
+        bool | None,
+        typer.Option(
+            "--luck/--no-luck",
+            help="Take luck out of the score. By default, when that gives the answer sooner.",
+        ),
+    ] = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     cluster: options.ClusterAddress = None,
@@ -41,17 +48,20 @@ def compare(
 
     from arena.candidates import read_candidates
     from arena.comparisons import Comparison, labels_apart
-    from arena.ratings.sequential import SequentialTest
+    from arena.ratings.adjusted import AdjustedTest
     from arena.store import Store
     from arena.tournaments import secret_from
     from cli.confinement import venue_for
     from cli.terminal import print_json
     from cli.verdicts import print_verdict, watching
 
-    test = SequentialTest(mode.seats, margin=margin, max_games=max_games)
+    test = AdjustedTest(mode.seats, margin=margin, max_games=max_games)
     limits = Limits(move_time, start_time, memory, batch=batch)
+    if luck is None and seed is not None:
+        luck = True  # A seed must repeat the verdict, so the clock cannot have a say.
     with Store() as store, read_candidates([new, old], store) as bots:
-        comparison = Comparison(labels_apart(bots, [new, old]), mode, test, secret_from(seed))
+        labels = labels_apart(bots, [new, old])
+        comparison = Comparison(labels, mode, test, secret_from(seed), luck)
         chosen = venue_for(sandbox, cluster, bots, store.home)
         with watching(comparison) as on_progress:
             comparison.play(bots, store.home, limits, chosen, jobs, on_progress)

@@ -84,21 +84,49 @@ def show(
         Path | None,
         typer.Option(metavar="FILE", help="Write a replay to watch in a browser instead."),
     ] = None,
+    analyse: Annotated[
+        bool,
+        typer.Option(
+            "--analyse", "--analyze", help="Add each side's chances, lucky cards and mistakes."
+        ),
+    ] = False,
+    move: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Only the table before this move, and the best moves there."
+        ),
+    ] = None,
     local: Local = False,
     as_json: AsJson = False,
 ) -> None:
     """Tell a game turn by turn, or write its replay as one web page."""
+    from arena.analysis.commentary import Commentary
+    from arena.analysis.mistakes import decision_at
     from arena.viewer import Story
+    from arena.viewer.frames import frame_after
+    from cli.analysis import print_analysis, print_decision
     from cli.storytelling import print_story
     from cli.terminal import print_json, say
 
     played, commands = _find(game, local)
+    story, decision = Story(played), None if move is None else decision_at(played, move)
     if html:
-        _write_page(played, html, source=game)
+        place = f"#{frame_after(story, decision.number) - 1}" if decision else ""
+        _write_page(played, html, place, source=game)
     if as_json:
-        print_json(Story(played).as_json())
+        facts = story.as_json()
+        if analyse:
+            facts["analysis"] = Commentary(story).as_json()
+        if decision:
+            facts["decision"] = decision.as_json() | {"chances": decision.values()}
+        print_json(facts)
     elif not html:
-        print_story(Story(played))
+        if decision:
+            print_decision(decision)
+        else:
+            print_story(story)
+        if analyse:
+            print_analysis(Commentary(story))
         for command in commands:
             say(f"To debug: {command}")
 
@@ -123,7 +151,7 @@ def _find(game: str, local: bool) -> tuple["PlayedGame", list[str]]:
     return played, list(dict.fromkeys(entry["fault"]["command"] for entry in entries))
 
 
-def _write_page(played: "PlayedGame", file: Path, source: str) -> None:
+def _write_page(played: "PlayedGame", file: Path, place: str, source: str) -> None:
     from arena.text import shown
     from arena.viewer.page import replay_page
     from cli.terminal import notice
@@ -136,7 +164,7 @@ def _write_page(played: "PlayedGame", file: Path, source: str) -> None:
         file.write_text(replay_page(played), encoding="utf-8")
     except OSError as error:
         raise InputError(f"Cannot write {shown(file)}: {error.strerror}.") from None
-    notice(f"Open it in a browser: {file.absolute().as_uri()}")
+    notice(f"Open it in a browser: {file.absolute().as_uri()}{place}")
 
 
 def export(

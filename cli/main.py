@@ -25,6 +25,7 @@ from cli import (
     ladder,
     leaderboard,
     login,
+    mistakes,
     new_bot,
     play,
     rate,
@@ -64,6 +65,7 @@ bots.command("new")(new_bot.new)
 bots.command("check")(bot.check)
 bots.command("debug")(debugging.debug)
 bots.command("logs")(debugging.logs)
+bots.command("mistakes")(mistakes.mistakes)
 bots.command("submit")(bot.submit)
 bots.command("submissions")(login.submissions)
 bots.command("list")(bot.list_all)

@@ -24,6 +24,9 @@ class SandboxName(StrEnum):
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Luck = Annotated[
+    bool, typer.Option("--luck", help="Add each bot's luck, and its score with that taken out.")
+]
 ModeOption = Annotated[Mode, typer.Option("--mode", help="How many play, and whether in teams.")]
 Seed = Annotated[
     str | None,

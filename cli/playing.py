@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from arena.errors import ArenaError
+from arena.standings import Standings
 from arena.store import Store
 from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of, withdrawn_from
@@ -53,6 +54,13 @@ def _play(store: Store, tournament: Tournament, venue: Venue, jobs: int | None) 
 
     with games_progress(tournament.reached, tournament.planned) as advance:
         play_tournament(store, tournament.name, venue, jobs, on_progress)
+
+
+def measure_luck(standings: Standings, store: Store, tournament: Tournament | None) -> Standings:
+    from arena.analysis.luck import with_luck
+
+    with games_progress(0, standings.games, "Measuring luck: ") as advance:
+        return with_luck(standings, store, tournament, advance)
 
 
 def print_summary(summary: Summary) -> None:

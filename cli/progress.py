@@ -14,10 +14,11 @@ _LINE_SECONDS = 10.0
 
 
 @contextmanager
-def games_progress(done: int, total: int) -> Iterator[Callable[[int], None]]:
+def games_progress(done: int, total: int, doing: str = "") -> Iterator[Callable[[int], None]]:
     """Gives a function to call with the number of games settled so far."""
     errors = console(stderr=True)
     bar = progress.Progress(
+        *filter(None, [doing.strip()]),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         "games",
@@ -33,7 +34,7 @@ def games_progress(done: int, total: int) -> Iterator[Callable[[int], None]]:
     def update(done: int) -> None:
         bar.update(task, completed=done)
         if bar.disable:
-            log(f"{done:,} of {total:,} games")
+            log(f"{doing}{done:,} of {total:,} games")
 
     if bar.disable:
         yield update

@@ -8,7 +8,7 @@ import typer
 
 from arena.errors import InputError
 from cli.forms import check_one_form, write_page
-from cli.options import AsJson
+from cli.options import AsJson, Luck
 from referee.rules import Mode
 
 
@@ -34,27 +34,33 @@ def show(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write one web page, with charts, instead.")
     ] = None,
+    luck: Luck = False,
     as_json: AsJson = False,
     table: Annotated[TableName | None, typer.Option("--csv", help="Print a table as CSV.")] = None,
 ) -> None:
     """Show who beats whom, how each bot wins, and how its versions compare."""
+    from dataclasses import replace
+
     from arena.reports import leaderboard_report, tournament_report
-    from arena.reports.tables import TABLES, report_json
+    from arena.reports.tables import report_json, tables_of
     from arena.store import Store
     from arena.store.tournaments import find_tournament
+    from cli.playing import measure_luck
     from cli.report_tables import print_report
     from cli.standings import print_csv
     from cli.terminal import notice, print_json
 
     check_one_form(as_json, table is not None)
     with Store() as store:
-        if name is None:
+        tournament = None if name is None else find_tournament(store, name)
+        if tournament is None:
             report = leaderboard_report(store, mode or Mode.TWO_PLAYERS)
         else:
-            tournament = find_tournament(store, name)
             if mode not in (None, tournament.mode):
                 raise InputError(f"`{tournament.name}` is {tournament.mode}. Leave out --mode.")
             report = tournament_report(store, tournament)
+        if luck:
+            report = replace(report, standings=measure_luck(report.standings, store, tournament))
     if bot is not None:
         report = report.about(bot)
     if html:
@@ -64,7 +70,8 @@ def show(
     if as_json:
         print_json(report_json(report))
     elif table:
-        print_csv(TABLES[table].columns, TABLES[table].rows(report))
+        chosen = tables_of(report)[table]
+        print_csv(chosen.columns, chosen.rows(report))
         for note in report.standings.notes():
             notice(note, "dim")
     elif not html:

@@ -6,8 +6,8 @@ from rich.text import Text
 
 from arena.ratings.head_to_head import Pairing
 from arena.reports import Report
-from arena.reports.report import WAYS, duration_text, faults_text, percent_text
-from arena.standings import chance_text, elo_text, interval_text
+from arena.reports.report import WAYS, duration_text, faults_text
+from arena.standings import chance_text, elo_text, interval_text, percent_text
 from cli.long_tables import print_long_table
 from cli.standings import print_standings
 from cli.terminal import command_line, counted, local_time, notice, print_table, say

@@ -6,7 +6,15 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from rich.text import Text
 
 from arena.spreadsheets import csv_text
-from arena.standings import COLUMNS, Standing, Standings, chance_text, elo_text, interval_text
+from arena.standings import (
+    Standing,
+    Standings,
+    adjusted_text,
+    chance_text,
+    elo_text,
+    interval_text,
+    luck_text,
+)
 from cli.long_tables import print_long_table
 from cli.terminal import notice, say
 
@@ -28,7 +36,7 @@ def print_standings(standings: Standings, only: Container[int] | None = None) ->
 
 
 def print_standings_csv(standings: Standings) -> None:
-    print_csv(COLUMNS, (row.as_json() for row in standings.rows))
+    print_csv(standings.columns, map(standings.row_as_json, standings.rows))
     for note in standings.notes():
         notice(note, "dim")
 
@@ -41,7 +49,9 @@ def print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> N
 
 def _cells(place: int, row: Standing, standings: Standings) -> dict[str, str | Text]:
     """By heading. A column that is empty throughout is left out."""
-    stored = row.version is not None
+    stored, fortunes = row.version is not None, standings.fortunes
+    # With luck, 80 columns have no room for a column of zeros.
+    tell_faults = stored and (not fortunes or any(each.faults for each in standings.rows))
     return {
         ">#": "-" if row.elo is None else str(place),
         "Bot" if stored else "Player": row.bot,
@@ -51,7 +61,9 @@ def _cells(place: int, row: Standing, standings: Standings) -> dict[str, str | T
         ">Ahead": "" if row.better_than_next is None else chance_text(row.better_than_next),
         ">Games": f"{row.games:,}",
         ">Won": f"{row.wins / row.games:.1%}" if row.games else "-",
+        ">Luck": luck_text(fortunes.get(row.entrant)) if fortunes else "",
+        ">Adjusted": adjusted_text(fortunes.get(row.entrant)) if fortunes else "",
         ">Drawn": "" if stored else f"{row.draws / row.games:.1%}",
-        ">Faults": Text(f"{row.faults:,}", "red" if row.faults else "") if stored else "",
+        ">Faults": Text(f"{row.faults:,}", "red" if row.faults else "") if tell_faults else "",
         "": Text(", ".join(standings.flags(row)), "yellow"),
     }

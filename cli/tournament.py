@@ -53,6 +53,7 @@ def run(
     rated: Annotated[
         bool, typer.Option("--rated/--unrated", help="Whether the games count on the leaderboard.")
     ] = True,
+    luck: options.Luck = False,
     as_json: AsJson = False,
 ) -> None:
     """Play a tournament, and rank its bots by Elo."""
@@ -77,7 +78,7 @@ def run(
     with Store() as store:
         tournament, chosen = enter(store, bots or (), submissions or (), typed, sandbox, cluster)
         play_to_the_end(store, tournament, chosen, jobs)
-    show(tournament.name, as_json)
+    show(tournament.name, as_json, luck=luck)
 
 
 def _was_typed(context: typer.Context, option: str) -> bool:
@@ -92,6 +93,7 @@ def resume(
     sandbox: Annotated[
         SandboxName | None, typer.Option(help="By default the one that it was played in.")
     ] = None,
+    luck: options.Luck = False,
     as_json: AsJson = False,
 ) -> None:
     """Finish a tournament that was interrupted."""
@@ -109,20 +111,27 @@ def resume(
             candidates = list(entered_in(store, tournament).values())
             chosen = venue_for(sandbox or tournament.sandbox, cluster, candidates, store.home)
             play_to_the_end(store, tournament, chosen, jobs)
-    show(name, as_json)
+    show(name, as_json, luck=luck)
 
 
-def show(name: Name, as_json: AsJson = False, as_csv: AsCsv = False) -> None:
+def show(
+    name: Name, as_json: AsJson = False, as_csv: AsCsv = False, luck: options.Luck = False
+) -> None:
     """Print a tournament's table."""
+    from dataclasses import replace
+
     from arena.store import Store
     from arena.summaries import summarise
-    from cli.playing import print_summary
+    from cli.playing import measure_luck, print_summary
     from cli.standings import print_standings_csv
     from cli.terminal import print_json
 
     check_one_form(as_json, as_csv)
     with Store() as store:
         summary = summarise(store, name)
+        if luck:
+            standings = measure_luck(summary.standings, store, summary.tournament)
+            summary = replace(summary, standings=standings)
     if as_json:
         print_json(summary.as_json())
     elif as_csv:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from arena.comparisons import Comparison
-from arena.ratings.sequential import ERROR_RATE, LLR_BOUND, SequentialTest
+from arena.ratings.adjusted import AdjustedTest
+from arena.ratings.sequential import ERROR_RATE, LLR_BOUND
 from cli.progress import live_line
 from cli.terminal import counted, indented, notice, say
 
@@ -49,7 +50,8 @@ def print_verdict(comparison: Comparison) -> None:
     )
     for bot, games in sorted(comparison.faulty_games.items()):
         say(f"{comparison.labels[bot]} had a fault in {counted(games, 'game')}.", "yellow")
-    say(f"Seed: {comparison.seed}\n", "dim")
+    again = " (add --no-luck to repeat it)" if comparison.luck is False else ""
+    say(f"Seed: {comparison.seed}{again}\n", "dim")
     say(_sentence(comparison), "bold green" if comparison.verdict == "better" else "bold")
     if not comparison.failing:
         say(_difference(test))
@@ -69,25 +71,40 @@ def _sentence(comparison: Comparison) -> str:
             f"Undecided: {test.games:,} games were too few to tell whether {new} is better than "
             f"{old}. Raise --max-games, or look for a larger gain with --margin."
         )
-    _, _, high = test.difference()
+    _, _, high = test.adjusted_difference() or test.difference()
     return f"{new} is not better than {old} by {test.margin:g} Elo or more. " + (
         "It is weaker." if high < 0 else "It may be weaker, equal or only a little better."
     )
 
 
-def _difference(test: SequentialTest) -> str:
-    elo, low, high = map(round, test.difference())
+def _difference(test: AdjustedTest) -> str:
+    if adjusted := test.adjusted_difference():
+        scores = {
+            "Luck taken out:": (test.score, adjusted),
+            "As played:": (test.points / test.games, test.difference()),
+        }
+        return "\n".join(
+            f"{label:15} a score of {score:.1%}, or {_about(difference)}."
+            for label, (score, difference) in scores.items()
+        )
+    _, low, high = map(round, test.difference())
     if test.bound == "lower":
         return f"It won every game, so the difference is only a bound: at least {low:+} Elo."
     if test.bound == "upper":
         return f"It lost every game, so the difference is only a bound: at most {high:+} Elo."
-    return f"The difference is about {elo:+} Elo (95% interval: {low:+} to {high:+})."
+    return f"The difference is about {_about(test.difference())}."
 
 
-def _progress(test: SequentialTest) -> str:
+def _about(difference: tuple[float, float, float]) -> str:
+    elo, low, high = map(round, difference)
+    return f"{elo:+} Elo (95% interval: {low:+} to {high:+})"
+
+
+def _progress(test: AdjustedTest) -> str:
+    elo, _, _ = test.adjusted_difference() or test.difference()
     gauge = list("-" * _GAUGE_HALF + "|" + "-" * _GAUGE_HALF)
     gauge[_GAUGE_HALF + round(_GAUGE_HALF * test.llr / LLR_BOUND)] = "O"
     return (
         f"not better [{''.join(gauge)}] better  LLR {test.llr:+.2f}  "
-        f"{counted(test.games, 'game')}  {round(test.difference()[0]):+} Elo"
+        f"{counted(test.games, 'game')}  {round(elo):+} Elo"
     )

@@ -7,8 +7,15 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from arena.reports import charts
-from arena.reports.report import WAYS, Report, duration_text, faults_text, percent_text
-from arena.standings import chance_text, elo_text, interval_text
+from arena.reports.report import WAYS, Report, duration_text, faults_text
+from arena.standings import (
+    adjusted_text,
+    chance_text,
+    elo_text,
+    interval_text,
+    luck_text,
+    percent_text,
+)
 from arena.text import shown
 from arena.viewer.page import asset, policy_hash
 
@@ -36,11 +43,13 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
+        adjusted=adjusted_text,
         chance=chance_text,
         duration=duration_text,
         elo=elo_text,
         faults=faults_text,
         interval=interval_text,
+        luck=luck_text,
         number="{:,}".format,
         percent=percent_text,
         shown=shown,

@@ -161,13 +161,6 @@ class Report:
         return f"No pair strays further from the ratings than luck explains among {pairs:,} pairs."
 
 
-def percent_text(share: float | None) -> str:
-    """0% and 100% are kept for none and all."""
-    if share is None:
-        return "-"
-    return f"{min(max(share, 0.01), 0.99) if 1e-9 < share < 1 - 1e-9 else abs(share):.0%}"
-
-
 def duration_text(seconds: float | None) -> str:
     if seconds is None:
         return "-"

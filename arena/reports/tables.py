@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from arena.reports.report import WAYS, BotReport, Report
-from arena.standings import COLUMNS, rounded
+from arena.standings import rounded
 from referee.records import FaultKind
 
 _FAULT_KINDS = [kind.value for kind in FaultKind]
@@ -21,11 +21,15 @@ class Table(NamedTuple):
             yield dict(zip(self.columns, map(rounded, cells), strict=True))
 
 
+def tables_of(report: Report) -> dict[str, Table]:
+    return {"standings": Table(report.standings.columns, _standings)} | OTHER_TABLES
+
+
 def report_json(report: Report) -> dict[str, Any]:
     return (
         {"name": report.tournament, "games_to_go": report.games_to_go}
         | report.standings.as_json()
-        | {name: list(table.rows(report)) for name, table in TABLES.items()}
+        | {name: list(table.rows(report)) for name, table in tables_of(report).items()}
         | {"cycles": report.cycles}
     )
 
@@ -35,7 +39,7 @@ def _who(bot: BotReport) -> tuple[object, ...]:
 
 
 def _standings(report: Report) -> _Rows:
-    return (list(bot.standing.as_json().values()) for bot in report.bots)
+    return (list(report.standings.row_as_json(bot.standing).values()) for bot in report.bots)
 
 
 def _head_to_head(report: Report) -> _Rows:
@@ -69,8 +73,7 @@ def _versions(report: Report) -> _Rows:
 
 _WHO = ["bot", "version"]
 _PAIR = ["games", "contested", "points", "score", "predicted", "surprise"]
-TABLES = {
-    "standings": Table(COLUMNS, _standings),
+OTHER_TABLES = {
     "head_to_head": Table([*_WHO, "opponent", "opponent_version", *_PAIR], _head_to_head),
     "play": Table([*_WHO, *WAYS, "ms_per_move", *_FAULT_KINDS], _play),
     "seats": Table([*_WHO, "seat", "games", "points", "score"], _seats),

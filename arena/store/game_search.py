@@ -9,7 +9,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
 from arena.errors import InputError
-from arena.names import entrant_label
+from arena.names import names_of
 from arena.store.bots import entrants_by_id, find_version
 from arena.store.database import Store
 from arena.store.games import StoredGame, find_game, read_games
@@ -123,12 +123,7 @@ def _conditions(
 def _entrants_called(store: Store, text: str) -> set[int]:
     """`name` or `name@version` with whatever parameters, or a label that spells them out."""
     wanted, entrants = composed(shown(text, len(text))), entrants_by_id(store).values()
-    found = {
-        entrant.id
-        for entrant in entrants
-        for name in (entrant.name, f"{entrant.name}@{entrant.version}")
-        if wanted in (name, entrant_label(name, entrant.overrides))
-    }
+    found = {each.id for each in entrants if wanted in names_of(each.label, each.version)}
     if not found and not find_version(store, wanted):
         hint = did_you_mean(wanted, [entrant.label for entrant in entrants])
         raise InputError(

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, tuple_
 from sqlmodel import Session, col, func, select
 
-from arena.errors import ArenaError, InputError
+from arena.errors import InputError, MovesNotKeptError
 from arena.names import entrant_label
 from arena.store import tables
 from arena.store.bots import StoredEntrant, entrants_by_id
@@ -58,10 +58,13 @@ class StoredGame:
         """Holds nothing that depends on timing, so equal games give equal lines."""
         return self.summary() | {"rounds": self.replay and _rounds(self.replay)}
 
+    def kept_replay(self) -> Replay:
+        if not self.replay:
+            raise MovesNotKeptError(self.id)
+        return self.replay
+
     def played(self) -> PlayedGame:
         """For the viewer. Versions of one bot that meet are told apart."""
-        if not self.replay:
-            raise ArenaError(f"The moves of {self.id} were not kept, so it cannot be shown.")
         names = [
             entrant_label(f"{bot.name}@{bot.version}", bot.overrides)
             if any(other.name == bot.name and other.version != bot.version for other in self.bots)
@@ -69,7 +72,7 @@ class StoredGame:
             for bot in self.bots
         ]
         faults = [SeatFault(fault.seat, fault.kind, fault.evidence) for fault in self.faults]
-        return PlayedGame(self.id, names, self.replay, faults)
+        return PlayedGame(self.id, names, self.kept_replay(), faults)
 
 
 def split_game_id(id: str) -> tuple[str, int]:

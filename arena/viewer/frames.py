@@ -7,6 +7,7 @@ each is followed by its place in the deal, and its Animal is given away only onc
 from collections.abc import Iterator
 from typing import Any
 
+from arena.analysis.commentary import Commentary
 from arena.viewer.narration import deck_drawn_from
 from arena.viewer.story import Step, Story
 from referee.rules import Animal, Cards, Crown, Deck, MoveKind, Phase, Round
@@ -15,16 +16,24 @@ from referee.rules.game import two_decks
 Frame = dict[str, Any]
 
 
-def film(story: Story) -> dict[str, Any]:
+def film(commentary: Commentary) -> dict[str, Any]:
     """Each round has a frame for its deal, and one for each move."""
-    rounds, frames = [], []
+    story, rounds, frames = commentary.story, [], []
     for number, turns in enumerate(story.rounds()):
         steps = [step for turn in turns for step in turn]
         cards = _Cards(story.played.replay.deals[number], len(story.played.names))
         frames += [frame | {"round": number} for frame in _frames(story, steps, cards)]
         longest = max(len(row) for step in steps for row in step.after.rows)
         rounds.append({"animals": cards.seen, "longestRow": longest})
+    for number, frame in enumerate(frames):
+        made = number - frame["round"]
+        frame["chances"] = [side.chances[made] for side in commentary.sides]
     return {"rounds": rounds, "frames": frames}
+
+
+def frame_after(story: Story, move: int) -> int:
+    """The frame that shows a move, which is counted from 1."""
+    return move + story.steps[move - 1].round_number - 1
 
 
 def _frames(story: Story, steps: list[Step], cards: "_Cards") -> Iterator[Frame]:

@@ -96,6 +96,36 @@ class Narrator:
     def fault(self, seat: int, kind: str) -> str:
         return f"{self.names[seat]} {_FAULTS[kind]}."
 
+    def option(self, round: Round, move: Move) -> str:
+        """A move that was not made, to follow "to". It tells no card that would have come."""
+        held = round.revealed
+        match move.kind:
+            case MoveKind.DRAW:
+                return f"draw from deck {move.deck}"
+            case MoveKind.LEFT | MoveKind.RIGHT if not round.rows[round.turn]:
+                return f"start a row with {the_animal(held)}"
+            case MoveKind.LEFT | MoveKind.RIGHT:
+                return f"play {the_animal(held)} on the {move.kind}"
+            case MoveKind.RETURN:
+                draw = "" if round.called else f" and draw from deck {1 - move.deck}"
+                return f"put {the_animal(held)} on top of deck {move.deck}{draw}"
+            case MoveKind.PASS:
+                return "leave the ability unused"
+            case MoveKind.EAT:
+                return f"eat {self._target(round, move)} and put it under deck {move.deck}"
+            case MoveKind.MOVE:
+                return f"move {self._target(round, move)} {_shift(move)}"
+            case MoveKind.SWAP:
+                return f"swap the Monkey for {self._target(round, move)}"
+            case MoveKind.AGAIN:
+                return "claim another turn"
+            case MoveKind.CALL:
+                return f"call {an_animal(move.animal)} from deck {move.deck}"
+            case MoveKind.DISCARD:
+                return f"put both Chameleons under deck {move.deck}"
+            case MoveKind.FORFEIT:
+                return "forfeit the game"
+
     def _action(self, before: Round, move: Move, after: Round) -> str:
         held = before.revealed
         match move.kind:

@@ -8,8 +8,10 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from arena.analysis.commentary import MARKS, Commentary
+from arena.standings import percent_text
 from arena.text import shown
-from arena.viewer.frames import film
+from arena.viewer.frames import film, frame_after
 from arena.viewer.narration import ABILITIES, animal_name
 from arena.viewer.played import PlayedGame
 from arena.viewer.story import Story
@@ -36,9 +38,13 @@ def replay_page(played: PlayedGame) -> str:
 
 def replay_html(played: PlayedGame) -> Markup:
     """The viewer alone, for a page that links theme.css, replay.css and replay.js itself."""
-    story = Story(played)
+    commentary = Commentary(story := Story(played))
     template = _templates().get_template("replay.html")
-    return Markup(template.render(story=story, film=film(story), art=asset("art.svg")))
+    return Markup(
+        template.render(
+            story=story, commentary=commentary, film=film(commentary), art=asset("art.svg")
+        )
+    )
 
 
 @cache
@@ -56,8 +62,10 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(animal_name=animal_name, shown_lines=shown_lines, shown=shown)
-    templates.globals.update(abilities=ABILITIES)
+    templates.filters.update(
+        animal_name=animal_name, shown_lines=shown_lines, shown=shown, percent=percent_text
+    )
+    templates.globals.update(abilities=ABILITIES, marks=MARKS, frame_after=frame_after)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
 

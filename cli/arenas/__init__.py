@@ -61,6 +61,12 @@ class Arena(Protocol):
 
     def export(self, tournament: str | None) -> Iterator[Json]: ...
 
+    def label_of(self, bot: str) -> str:
+        """What BOT, which may be a path, is called in games."""
+
+    def debug_command(self, game: Json, seat: int, move: int) -> str:
+        """`game` is one of `games`."""
+
     def candidate(self, bot: str) -> "AbstractContextManager[Candidate]": ...
 
     def occasion(self, game: str, bot: str, seat: int | None, move: int | None) -> "Occasion": ...

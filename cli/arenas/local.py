@@ -101,6 +101,24 @@ class LocalArena:
         chosen = None if tournament is None else find_tournament(self._store, tournament)
         return (game.export() for game in read_games(self._store, chosen))
 
+    def label_of(self, bot: str) -> str:
+        from arena.sources import path_in
+        from arena.store.bots import name_at
+
+        if not (path := path_in(bot)):
+            return bot
+        if "=" not in bot and (name := name_at(self._store, str(path))):
+            return name
+        with self.candidate(bot) as candidate:
+            return candidate.label
+
+    def debug_command(self, game: Json, seat: int, move: int) -> str:
+        from arena.sources import written_as
+        from arena.store.games import find_game
+
+        bot = written_as(self._store, find_game(self._store, game["id"]).bots[seat])
+        return command_line("bot", "debug", bot, game["id"], "--move", move, *self.flags)
+
     @contextmanager
     def candidate(self, bot: str) -> Iterator["Candidate"]:
         from arena.candidates import read_candidates

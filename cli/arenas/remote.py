@@ -14,7 +14,7 @@ from arena.client.connection import Connection, segment
 from arena.client.logins import Login, save_login
 from arena.contest import messages
 from arena.contest.policy import check_allowed
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, MovesNotKeptError
 from arena.home import Home
 from arena.logs import LogFilter
 from arena.scenes import Occasion, Scene
@@ -128,7 +128,7 @@ class RemoteArena:
     def game(self, id: str) -> PlayedGame:
         line = self._server.get(_game_path(id), messages.GameInfo)
         if line["rounds"] is None:
-            raise ArenaError(f"The moves of {id} were not kept, so it cannot be shown.")
+            raise MovesNotKeptError(id)
         bots = list(zip(line["bots"], line["versions"], strict=True))
         line["bots"] = [
             re.sub("^[^,]*", rf"\g<0>@{version}", label) if _meets_itself(label, bots) else label
@@ -147,6 +147,13 @@ class RemoteArena:
             if len(page) < messages.EXPORTED_AT_ONCE:
                 return
             last = page[-1]["id"]
+
+    def label_of(self, bot: str) -> str:
+        return self._name_and_version(bot)[0] if path_in(bot) else bot
+
+    def debug_command(self, game: Json, seat: int, move: int) -> str:
+        name = game["bots"][seat].partition(",")[0]
+        return self._debug_command(name, game["versions"][seat], game["id"], "--move", move)
 
     @contextmanager
     def candidate(self, bot: str) -> Iterator[Candidate]:

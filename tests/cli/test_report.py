@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from arena.reports.tables import TABLES
+from arena.reports.tables import OTHER_TABLES
 from cli.long_tables import print_long_table
 from cli.report import TableName
 from cli.terminal import print_table
@@ -38,7 +38,7 @@ def test_rate_gives_the_plain_elo_keeps_names_as_text_and_stores_nothing(arena):
 
 
 def test_every_table_can_be_asked_for():
-    assert list(TableName) == list(TABLES)
+    assert list(TableName) == ["standings", *OTHER_TABLES]
 
 
 def test_a_long_table_looks_like_any_other(capsys):

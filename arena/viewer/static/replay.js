@@ -12,6 +12,8 @@ const { rounds, frames } = JSON.parse(one(".film").textContent);
 const last = frames.length - 1;
 const [table, scrubber, speed, log] = [".table", "input", "select", ".scroll"].map((s) => one(s));
 const [seats, decks, entries] = [".seat", ".deck", "[data-frame]"].map((s) => all(s));
+const strips = all(".strip");
+const moments = entries.flatMap((entry, frame) => (one(".note", entry) ? [frame] : []));
 const playButton = one("[data-action=play]");
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const cards = new Map();
@@ -72,6 +74,7 @@ function drawWords(frame) {
   one(".progress").textContent = place;
   one(".words").textContent = frame.words;
   one(".news").textContent = frame.news ?? "";
+  one(".notes").replaceChildren(...all(".note", entries[current]).map((note) => note.cloneNode(true)));
   scrubber.value = current;
   scrubber.ariaValueText = place;
   scrubber.style.setProperty("--played", current / last);
@@ -80,6 +83,15 @@ function drawWords(frame) {
   entry.ariaCurrent = "step";
   // Not scrollIntoView, which would move the page as well.
   log.scrollTop = entry.offsetTop - log.clientHeight / 2;
+}
+
+function drawChances({ chances }) {
+  all(".now").forEach((figure, side) => {
+    // 0% and 100% are kept for what is certain.
+    const percent = chances[side] * 100;
+    figure.textContent = `${percent % 100 ? Math.min(Math.max(Math.round(percent), 1), 99) : percent}%`;
+  });
+  for (const cursor of all(".cursor")) cursor.setAttribute("d", `M${current} 0V100`);
 }
 
 // Each card is put in its new place at once, and then seems to come from where it last was.
@@ -112,16 +124,15 @@ function show(wanted) {
   seats.forEach((seat, number) => drawSeat(seat, frame, number));
   lay(one(".hand .face"), frame, frame.hand);
   drawWords(frame);
+  drawChances(frame);
   if (!stillness.matches) glide(before, frame, current === previous + 1);
-  // For whatever else follows the game, such as a graph in the timeline.
-  replay.dispatchEvent(new CustomEvent("frame", { detail: current }));
 }
 
 // Moving through the game
 
 function setPlaying(playing) {
   clearTimeout(timer);
-  const wait = (frames[current].news ? NEWS_MS : MOVE_MS) / speed.value;
+  const wait = (frames[current].news || moments.includes(current) ? NEWS_MS : MOVE_MS) / speed.value;
   timer = playing ? setTimeout(playOn, wait) : null;
   playButton.ariaLabel = playing ? "Pause" : "Play";
   replay.classList.toggle("playing", playing);
@@ -167,6 +178,8 @@ const actions = {
   nextTurn: () => go(nearestEnd(1, "turn")),
   previousRound: () => go(nearestEnd(-1, "round")),
   nextRound: () => go(nearestEnd(1, "round")),
+  previousMoment: () => go(moments.findLast((frame) => frame < current) ?? current),
+  nextMoment: () => go(moments.find((frame) => frame > current) ?? current),
   first: () => go(0),
   last: () => go(last),
   play() {
@@ -185,10 +198,12 @@ function actionFor({ key, shiftKey, altKey, ctrlKey, metaKey, target }) {
     ArrowRight: shiftKey ? actions.nextTurn : actions.next,
     PageUp: actions.previousRound,
     PageDown: actions.nextRound,
+    p: actions.previousMoment,
+    n: actions.nextMoment,
     Home: actions.first,
     End: actions.last,
     " ": target.matches("button") ? null : actions.play,
-  }[key];
+  }[key.length === 1 ? key.toLowerCase() : key];
 }
 
 document.addEventListener("keydown", (event) => {
@@ -207,6 +222,20 @@ log.addEventListener("click", ({ target }) => {
   go(Number(entry.dataset.frame));
   log.scrollTop = scrollTop;
 });
+for (const strip of strips) {
+  strip.addEventListener("click", ({ target, clientX }) => {
+    const { left, width } = strip.getBoundingClientRect();
+    const mark = target.closest("[data-moment]");
+    go(mark ? Number(mark.dataset.moment) : Math.round(((clientX - left) / width) * last));
+  });
+}
+for (const link of all(".moments a")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    go(Number(link.hash.slice(1)));
+    replay.scrollIntoView();
+  });
+}
 scrubber.addEventListener("input", () => go(scrubber.valueAsNumber));
 addEventListener("hashchange", () => go(frameInAddress()));
 

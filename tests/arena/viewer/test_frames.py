@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from arena.analysis.commentary import Commentary
 from arena.viewer import Story
 from arena.viewer.frames import film
 from arena.viewer.page import replay_page
@@ -14,7 +15,7 @@ def test_every_frame_shows_the_table_that_the_rules_reached(mode):
     kinds, cuts = set(), 0
     for number in range(8):
         story = Story(random_game(mode, number, fault_chance=0.002))
-        reel = film(story)
+        reel = film(Commentary(story))
         frames = [frame for frame in reel["frames"] if frame["turn"]]
         for frame, step in zip(frames, story.steps, strict=True):
             animal = reel["rounds"][frame["round"]]["animals"].__getitem__
@@ -33,7 +34,9 @@ def test_every_frame_shows_the_table_that_the_rules_reached(mode):
 def test_the_order_of_the_unseen_cards_is_not_in_the_page():
     played = random_game(Mode.TWO_PLAYERS)
     deals = []
-    for deal, round in zip(played.replay.deals, film(Story(played))["rounds"], strict=True):
+    for deal, round in zip(
+        played.replay.deals, film(Commentary(Story(played)))["rounds"], strict=True
+    ):
         unseen = sorted(card for place, card in enumerate(deal) if place not in round["animals"])
         deals.append(tuple(round["animals"].get(place) or unseen.pop() for place in range(64)))
     assert deals != played.replay.deals

@@ -1,0 +1,90 @@
+"""How far the cards helped each side: in one game, and over many."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from arena.champion_net import champion_net
+from arena.errors import InputError
+from arena.sdk.simulator import Review
+from arena.standings import Fortune, Standings
+from arena.store import Store
+from arena.store.games import StoredGame, read_games
+from arena.store.tables import Tournament
+from referee.replays import Replay
+
+_Z_95 = 1.96
+_FEWEST_GAMES_FOR_AN_ERROR = 20
+
+
+def review_of(replay: Replay) -> Review:
+    """Every reveal counts, up to a forfeit and after it. To pick among them would bias the sum."""
+    return champion_net().review(replay.mode, replay.deals, replay.choices)
+
+
+@dataclass
+class Mean:
+    count: int = 0
+    total: float = 0.0
+    squares: float = 0.0
+
+    def add(self, value: float) -> None:
+        self.count += 1
+        self.total += value
+        self.squares += value * value
+
+    @property
+    def value(self) -> float:
+        return self.total / self.count
+
+    @property
+    def error(self) -> float | None:
+        """Half of a 95% interval."""
+        if self.count < _FEWEST_GAMES_FOR_AN_ERROR:
+            return None
+        variance = max(self.squares - self.total * self.value, 0) / (self.count - 1)
+        return _Z_95 * math.sqrt(variance / self.count)
+
+
+def with_luck(
+    standings: Standings,
+    store: Store,
+    tournament: Tournament | None,
+    on_progress: Callable[[int], None],
+) -> Standings:
+    """No rating changes, and no place."""
+    if tournament is None or tournament.is_ladder:
+        # Pruning spares the games with a fault, so those that are left are no fair sample.
+        raise InputError(
+            "--luck is for a tournament, since a leaderboard does not keep the moves of every "
+            "game. `arena tournament list` shows the names."
+        )
+    games = islice(read_games(store, tournament), standings.games)
+    return replace(standings, fortunes=_fortunes_in(games, on_progress))
+
+
+def _fortunes_in(
+    games: Iterable[StoredGame], on_progress: Callable[[int], None]
+) -> dict[int, Fortune]:
+    """By entrant. A bot that is its own team-mate has played one game."""
+    scores: dict[int, Mean] = defaultdict(Mean)
+    adjusted: dict[int, Mean] = defaultdict(Mean)
+    for done, game in enumerate(games):
+        on_progress(done)
+        review = review_of(game.kept_replay())
+        shares, luck = review.chances[-1], review.total_luck
+        for entrant, seat in {bot.id: seat for seat, bot in enumerate(game.bots)}.items():
+            scores[entrant].add(shares[seat])
+            adjusted[entrant].add(shares[seat] - luck[seat])
+    return {
+        entrant: Fortune(
+            score=score.value,
+            score_error=score.error,
+            luck=score.value - adjusted[entrant].value,
+            adjusted=adjusted[entrant].value,
+            adjusted_error=adjusted[entrant].error,
+        )
+        for entrant, score in scores.items()
+    }

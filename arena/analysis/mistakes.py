@@ -1,0 +1,132 @@
+"""The decisions that threw away most of a chance to win.
+
+To search every decision as the champion does would take up to a second a game. So each gets a
+glance, and only those that look worst get the search.
+"""
+
+from collections.abc import Container, Iterable, Iterator
+from heapq import nlargest
+from typing import Any, NamedTuple
+
+from arena.champion_net import champion_net
+from arena.errors import InputError
+from arena.sdk.simulator import Simulator
+from arena.standings import percent_text
+from arena.text import shown
+from arena.viewer.narration import Narrator, deck_drawn_from
+from arena.viewer.played import PlayedGame
+from referee.rules import FORFEIT, Game, Move, Phase
+
+LEAST_COST = 0.03
+"""Below this, the net's opinion is not worth passing on."""
+DIGITS = 4
+"""Of a chance. With all of them, a certain win could fall short of 1 by a rounding error."""
+_SEARCHED_FOR_EACH_WANTED = 2
+
+
+class Decision(NamedTuple):
+    played: PlayedGame
+    number: int
+    """Of the move in its game, from 1, forced moves included."""
+    game: Game
+    """Just before the move."""
+    move: Move
+
+    def place(self) -> str:
+        title, round = shown(self.played.title), len(self.game.round_ends) + 1
+        return (
+            f"{title}, move {self.number} (round {round}, turn {self.game.round.turns_played + 1})"
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "move_number": self.number,
+            "round": len(self.game.round_ends) + 1,
+            "turn": self.game.round.turns_played + 1,
+            "seat": self.game.turn,
+            "move": self.move,
+        }
+
+    def values(self) -> dict[Move, float]:
+        """The mover's chance after each legal move, best first."""
+        values = champion_net().move_values(Simulator.from_game(self.game))
+        best_first = sorted(values, key=values.__getitem__, reverse=True)
+        return {move: round(values[move], DIGITS) for move in best_first}
+
+
+class Suspect(NamedTuple):
+    cost: float
+    """At a glance."""
+    decision: Decision
+
+
+class Mistake(NamedTuple):
+    decision: Decision
+    chance: float
+    better: tuple[Move, ...]
+    """The best move, and the best after it until the turn ends or a card is revealed."""
+    better_chance: float
+
+    @property
+    def cost(self) -> float:
+        return self.better_chance - self.chance
+
+    def as_json(self) -> dict[str, Any]:
+        return self.decision.as_json() | {
+            "chance": self.chance,
+            "better": self.better,
+            "better_chance": self.better_chance,
+            "cost": round(self.cost, DIGITS),
+        }
+
+    def advice(self, narrator: Narrator) -> str:
+        round, parts = self.decision.game.round.copy(), []
+        for move in self.better:
+            parts.append(narrator.option(round, move))
+            round.play(move)
+        chances = f"{percent_text(self.better_chance)} against {percent_text(self.chance)}"
+        return f"Better to {', then '.join(parts)}: {chances}."
+
+
+def decision_at(played: PlayedGame, number: int) -> Decision:
+    game = played.replay.start()
+    for made, move in enumerate(played.replay.play_through(game), 1):
+        if made == number:
+            return Decision(played, number, game, move)
+    moves = len(played.replay.choices)
+    raise InputError(f"{shown(played.title)} has moves 1 to {moves}, and no move {number}.")
+
+
+def suspects_in(played: PlayedGame, seats: Container[int]) -> Iterator[Suspect]:
+    """A forfeit is a fault, and no decision."""
+    net, game = champion_net(), played.replay.start()
+    for number, move in enumerate(played.replay.play_through(game), 1):
+        if game.turn in seats and move != FORFEIT and len(game.legal_moves) > 1:
+            values = net.move_values(Simulator.from_game(game), work=0)
+            if (cost := max(values.values()) - values[move]) >= LEAST_COST / 2:
+                yield Suspect(cost, Decision(played, number, game.copy(), move))
+
+
+def costliest(suspects: Iterable[Suspect], count: int) -> list[Mistake]:
+    """At most `count`, the worst first."""
+    found = []
+    for _, decision in nlargest(count * _SEARCHED_FOR_EACH_WANTED, suspects, key=lambda it: it[0]):
+        values = decision.values()
+        best = next(iter(values))
+        if values[best] - values[decision.move] >= LEAST_COST:
+            line = _best_line(decision.game, best)
+            found.append(Mistake(decision, values[decision.move], line, values[best]))
+    return nlargest(count, found, key=lambda mistake: mistake.cost)
+
+
+def _best_line(game: Game, first: Move) -> tuple[Move, ...]:
+    """It stops at a reveal, since what follows would give away a card that nobody saw."""
+    game, line = game.copy(), [first]
+    while deck_drawn_from(game.round, line[-1]) is None:
+        # The round alone: the game would deal the next, which may never have been played.
+        game.round.play(line[-1])
+        if game.round.phase in (Phase.DRAW, Phase.OVER):
+            break
+        values = champion_net().move_values(Simulator.from_game(game))
+        line.append(max(values, key=values.__getitem__))
+    return tuple(line)
