@@ -32,7 +32,7 @@ from referee.rules import Mode
 Floats = NDArray[np.float32]
 Batch = tuple[Mode, Floats, Floats]
 
-GENERATIONS = 1500
+GENERATIONS = 1000
 BATCH = 256
 BATCHES = dict.fromkeys(Mode, 4) | {Mode.TWO_PLAYERS: 24}
 """Of new lessons in a generation. Two players are the usual mode, and the cheapest."""

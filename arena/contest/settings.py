@@ -16,30 +16,30 @@ from referee.rules import Mode
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    title: str = Field("Collect! Arena", min_length=1, max_length=100)
-    modes: tuple[Mode, ...] = Field((Mode.TWO_PLAYERS,), min_length=1)
+    title: str = Field(default="Collect! Arena", min_length=1, max_length=100)
+    modes: tuple[Mode, ...] = Field(default=(Mode.TWO_PLAYERS,), min_length=1)
     """Each has a ladder."""
-    url: str | None = Field(None, pattern=r"^https?://[A-Za-z0-9.:\[\]_-]+/?$")
+    url: str | None = Field(default=None, pattern=r"^https?://[A-Za-z0-9.:\[\]_-]+/?$")
     """Where entrants reach the server, if that is not where it listens."""
     deadline: AwareDatetime | None = None
     time_zone: Annotated[str, AfterValidator(lambda name: str(zone_named(name)))] = "UTC"
     """In which times are typed and shown."""
 
-    precision: float = Field(10, ge=0.1, le=1000)
+    precision: float = Field(default=10, ge=0.1, le=1000)
     """The ladder plays a version until its 95% interval reaches this many Elo each way."""
-    games_per_version: int = Field(10_000, ge=1, le=10_000_000)
+    games_per_version: int = Field(default=10_000, ge=1, le=10_000_000)
     """Or until it has played this many, as one far ahead of the rest must."""
-    keep_games: int = Field(500, ge=0, le=10_000_000)
+    keep_games: int = Field(default=500, ge=0, le=10_000_000)
     """How many of each bot's latest ladder games keep their replays and logs."""
 
-    move_time: float = Field(Limits.move_seconds, ge=0.001, le=3600)
-    start_time: float = Field(Limits.start_seconds, ge=0.1, le=3600)
-    memory: int = Field(Limits.memory_mb, ge=64, le=1 << 20)
+    move_time: float = Field(default=Limits.move_seconds, ge=0.001, le=3600)
+    start_time: float = Field(default=Limits.start_seconds, ge=0.1, le=3600)
+    memory: int = Field(default=Limits.memory_mb, ge=64, le=1 << 20)
 
-    upload_mb: int = Field(20, ge=1, le=256)
-    submissions_per_hour: int = Field(12, ge=1, le=100_000)
-    bots_per_entrant: int = Field(3, ge=1, le=1000)
-    places: int = Field(300, ge=0, le=100_000)
+    upload_mb: int = Field(default=20, ge=1, le=256)
+    submissions_per_hour: int = Field(default=12, ge=1, le=100_000)
+    bots_per_entrant: int = Field(default=3, ge=1, le=1000)
+    places: int = Field(default=300, ge=0, le=100_000)
     """How many may join by the invitation code."""
     packages: tuple[str, ...] = ()
     """What a bot may install, beyond what every Python bot has; `*` for anything."""

@@ -1,7 +1,7 @@
 import pytest
 
 from arena.comparisons import NEW, OLD, Comparison, score_of_new
-from arena.ratings.sequential import SequentialTest
+from arena.ratings.adjusted import AdjustedTest
 from referee.records import Fault, FaultKind, GameRecord, SeatRecord
 from referee.rules import Mode
 from tests.in_process import play
@@ -15,7 +15,9 @@ def record_of(order, winner, faulty=None):
 
 
 def compared(outcome, **terms):
-    comparison = Comparison(["new", "old"], Mode.TWO_PLAYERS, SequentialTest(2, **terms), "seed")
+    comparison = Comparison(
+        ["new", "old"], Mode.TWO_PLAYERS, AdjustedTest(2, **terms), "seed", luck=False
+    )
     for order in comparison.orders():
         comparison.note(record_of(order, *outcome(order.number)))
     return comparison.as_json()
@@ -23,7 +25,7 @@ def compared(outcome, **terms):
 
 @pytest.mark.parametrize("mode", list(Mode))
 def test_the_new_bot_scores_one_when_any_of_its_seats_wins(mode):
-    comparison = Comparison("ab", mode, SequentialTest(mode.seats, max_games=6), "seed")
+    comparison = Comparison("ab", mode, AdjustedTest(mode.seats, max_games=6), "seed", luck=False)
     for order in comparison.orders():
         table = play(mode, [lambda view: view.rng.choice(view.legal_moves)] * 5, order.number)
         record = table.record()._replace(lineup=order.lineup)
