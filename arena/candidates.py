@@ -22,7 +22,9 @@ from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of
 from arena.text import composed, did_you_mean, shown
 
-SAMPLES = ("random", "collector", "greedy")
+YARDSTICKS = ("random", "collector", "greedy")
+"""The samples that answer at once, and so play unasked: in checks, contests and default fields."""
+SAMPLES = (*YARDSTICKS, "mcts", "champion")
 ANCHOR = "collector"
 """Its play is frozen, so ratings are measured from it."""
 
@@ -65,9 +67,10 @@ def read_candidates(bots: Sequence[str], store: Store) -> Iterator[list[Candidat
 
 
 def everyone(store: Store) -> list[str]:
-    """The samples, and every submitted bot that has not been retired."""
+    """The yardsticks, and every submitted bot that has not been retired."""
     submitted = [version for version in current_versions(store) if not version.retired]
-    return [*SAMPLES, *(f"{bot.name}@{bot.number}" for bot in submitted if bot.name not in SAMPLES)]
+    others = (f"{bot.name}@{bot.number}" for bot in submitted if bot.name not in SAMPLES)
+    return [*YARDSTICKS, *others]
 
 
 def entered_in(store: Store, tournament: Tournament) -> dict[int, Candidate]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arena.candidates import SAMPLES, Candidate
+from arena.candidates import SAMPLES, YARDSTICKS, Candidate
 from arena.checks import Report, check_bot
 from arena.errors import ArenaError, InputError
 from arena.sources import path_in
@@ -63,8 +63,8 @@ def listed_bots(store: Store) -> list[dict[str, Any]]:
 
 def retire(store: Store, bot: str) -> BotVersion:
     """`bot` is a name, or the path that it was last submitted from."""
-    if bot in SAMPLES:
-        raise InputError(f"`{bot}` is a sample, and cannot be retired.")
+    if bot in YARDSTICKS:
+        raise InputError(f"`{bot}` is a sample that plays in every contest, and cannot be retired.")
     path = path_in(bot)
     names = [composed(shown(bot)), name_at(store, str(path)) if path else None]
     for name in filter(None, names):

@@ -48,7 +48,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Try a bot in every mode and kind of decision, as a tournament would run it."""
-    from arena.candidates import SAMPLES, read_candidates
+    from arena.candidates import YARDSTICKS, read_candidates
     from arena.checks import SEED, check_bot
     from arena.store import Store
     from cli.checking import keep_report, print_report
@@ -61,7 +61,7 @@ def check(
     with (
         open_arena(local) as arena,
         Store() as store,
-        read_candidates([bot, *SAMPLES], store) as [candidate, *samples],
+        read_candidates([bot, *YARDSTICKS], store) as [candidate, *samples],
     ):
         limits = replace(arena.limits(), **_limits_given(context))
         chosen = sandbox_for(sandbox, [candidate, *samples], store.home)

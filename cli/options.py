@@ -10,7 +10,8 @@ from referee.rules import Mode
 
 DEFAULTS = Limits()
 BOT_HELP = (
-    "A sample (random, collector, greedy), a submitted name or name@version, or a path. "
+    "A sample (random, collector, greedy, mcts, champion), a submitted name or name@version, "
+    "or a path. "
     "NAME=BOT renames it, and BOT,depth=3 overrides its [params]."
 )
 

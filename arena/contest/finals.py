@@ -3,10 +3,10 @@
 from dataclasses import asdict, replace
 from math import comb
 
-from arena.candidates import entered_in
+from arena.candidates import YARDSTICKS, entered_in
 from arena.contest.deadlines import Pick, deadline_of, pick_of
 from arena.contest.policy import check_dockerfile
-from arena.contest.samples import YARDSTICKS, keep_samples
+from arena.contest.samples import keep_samples
 from arena.contest.settings import Settings, load_settings
 from arena.contest.times import time_text
 from arena.errors import InputError

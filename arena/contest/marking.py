@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from arena.candidates import YARDSTICKS
 from arena.contest.deadlines import Pick, deadline_of, pick_of
-from arena.contest.samples import YARDSTICKS
 from arena.contest.settings import load_settings
 from arena.contest.times import zone_named
 from arena.errors import InputError

@@ -1,11 +1,8 @@
 """The sample bots that play in every contest."""
 
-from arena.candidates import read_candidates
+from arena.candidates import YARDSTICKS, read_candidates
 from arena.store import Store
 from arena.store.bots import BotVersion, add_version
-
-YARDSTICKS = ("random", "collector", "greedy")
-"""They answer at once, so a gauntlet with each finalist takes only the finalists' time."""
 
 
 def keep_samples(store: Store) -> list[BotVersion]:
