@@ -123,7 +123,7 @@ def install_wheels(lines: list[Line], target: Path, container: Container | None)
         missing = re.search(r"No matching distribution found for ([\w.-]+)", str(error))
         for line in lines:
             if missing and canonicalize_name(missing[1]) == line.name:
-                raise BuildError(f"{FILE}, line {line.number}: {error}") from None
+                raise type(error)(f"{FILE}, line {line.number}: {error}") from None
         raise
     for record in target.glob("*.dist-info/direct_url.json"):
         raise BuildError(f"{FILE} leads to {shown(record.parent.stem)}, which comes from a URL.")

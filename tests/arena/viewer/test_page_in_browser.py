@@ -6,7 +6,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from arena.analysis.commentary import Commentary
+from arena.standings import percent_text
 from arena.viewer import Story
+from arena.viewer.frames import frame_after
 from arena.viewer.narration import animal_name
 from arena.viewer.page import STATIC, replay_html, replay_page
 from referee.rules import Mode
@@ -56,6 +59,21 @@ def rows(page):
 
 def place(page):
     return int(page.get_by_role("slider").input_value())
+
+
+def test_keys_and_marks_lead_to_the_turning_points(watch):
+    page, commentary = watch(), Commentary(Story(GAME))
+    first = commentary.moments[0]
+    page.keyboard.press("n")
+    assert place(page) == frame_after(commentary.story, first.number)
+    assert first.verdict in page.inner_text(".notes")
+    assert page.locator(".now").all_inner_texts() == [
+        percent_text(side.chances[first.number]) for side in commentary.sides
+    ]
+    mark = page.locator(".mark.mistake").last
+    mark.locator("text").click(force=True)
+    assert place(page) == int(mark.get_attribute("data-moment"))
+    assert "Better to " in page.inner_text(".notes")
 
 
 def test_arrow_keys_step_through_the_moves(watch):

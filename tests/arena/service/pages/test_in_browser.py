@@ -30,7 +30,7 @@ def test_from_signing_in_and_uploading_to_a_rank_and_a_replay(arena, browser, tm
             page.get_by_role("link", name="Download bot.py").click()
         download.value.save_as(file := tmp_path / "bot.py")
         page.locator(".account").click()
-        page.get_by_label("File").set_input_files(file)
+        page.get_by_label(re.compile(r"^\s*File")).set_input_files(file)
         page.get_by_role("button", name="Upload").click()
 
         # Nothing reloads from here on: each page keeps itself fresh.
@@ -56,7 +56,7 @@ def test_the_pages_work_without_scripts_and_fit_a_phone(arena, browser):
         page.get_by_role("button", name="Sign in").click()
         page.locator(".account").click()
         file = {"name": "W" * 60 + ".zip", "mimeType": "application/zip", "buffer": b"no zip"}
-        page.get_by_label("File").set_input_files(file)
+        page.get_by_label(re.compile(r"^\s*File")).set_input_files(file)
         page.get_by_role("button", name="Upload").click()
         page.wait_for_url("**/submissions/1")
         for path in (

@@ -1,0 +1,46 @@
+import pytest
+
+from arena.analysis.commentary import Commentary
+from arena.analysis.mistakes import LEAST_COST, decision_at
+from arena.errors import InputError
+from arena.viewer import Story
+from arena.viewer.narration import deck_drawn_from
+from referee.rules import Mode
+from tests.played_games import random_game
+
+
+@pytest.fixture(scope="module", params=Mode)
+def commentary(request):
+    return Commentary(Story(random_game(request.param, fault_chance=0.001)))
+
+
+def test_each_side_has_a_chance_at_every_move_and_the_luck_cancels(commentary):
+    moves = len(commentary.story.steps)
+    assert {len(side.chances) for side in commentary.sides} == {moves + 1}
+    assert max(side.chances[-1] for side in commentary.sides) == 1
+    assert sum(side.luck for side in commentary.sides) == pytest.approx(0, abs=1e-3)
+
+
+def test_a_better_line_is_legal_and_gives_away_no_card(commentary):
+    mistakes = [moment.mistake for moment in commentary.moments if moment.mistake]
+    assert mistakes
+    for mistake in mistakes:
+        assert mistake.cost >= LEAST_COST
+        assert mistake.better[0] != mistake.decision.move
+        round = mistake.decision.game.round.copy()
+        for move in mistake.better[:-1]:
+            assert deck_drawn_from(round, move) is None
+            round.play(move)
+        assert mistake.better[-1] in round.legal_moves
+
+
+def test_a_moment_is_told_at_the_move_that_it_is_about(commentary):
+    facts = commentary.as_json()
+    for moment in (*facts["draws"], *facts["mistakes"]):
+        told = decision_at(commentary.story.played, moment["move_number"]).as_json()
+        assert told.items() <= moment.items()
+
+
+def test_a_move_that_was_never_made_is_refused():
+    with pytest.raises(InputError, match="no move 9999"):
+        decision_at(random_game(Mode.TWO_PLAYERS), 9999)

@@ -1,0 +1,42 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from arena.sdk import Mode
+from arena.sdk.simulator import Simulator, ValueNet
+from arena.sdk.testing import win_rate
+from arena.training import Layers, add_gradient, self_play
+from sample_bots import collector
+
+
+def test_the_gradient_is_the_slope_of_the_loss():
+    rng = np.random.default_rng(1)
+    layers = Layers.untrained(rng)
+    mode, inputs, answers = batch = next(self_play(layers, Simulator(Mode("3p")), rng))
+    add_gradient(layers, batch, gradient := Layers.zeros())
+
+    def loss(flat):
+        moved = Layers(flat)
+        table, bias, output = moved.heads[mode]
+        seats = np.maximum(inputs @ moved.seat, 0).reshape(len(answers), -1)
+        scores = np.maximum(seats @ table + bias, 0) @ output
+        return np.sum(answers * (np.log(np.exp(scores).sum(axis=1, keepdims=True)) - scores))
+
+    step = rng.normal(0, 1e-7, layers.flat.shape)
+    slope = (loss(layers.flat + step) - loss(layers.flat - step)) / 2
+    assert gradient.flat @ step == pytest.approx(slope, rel=0.02)
+
+
+@pytest.mark.slow
+def test_a_little_training_gives_weights_that_beat_collector(tmp_path):
+    file = tmp_path / "weights.bin"
+    subprocess.run([sys.executable, "-m", "arena.training", file, "--generations=6"], check=True)
+    net = ValueNet(file)
+
+    def choose(view):
+        values = net.move_values(Simulator.from_view(view), work=0)
+        return max(values, key=values.__getitem__)
+
+    assert win_rate(choose, collector, games=100) > 0.85
