@@ -4,8 +4,9 @@
 our side's rows, less what it adds to our opponents'. Blocking and helping both follow from that.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from arena.sdk import (
     ANIMALS,
@@ -30,8 +31,13 @@ ALLIANCE = 3.0
 WIN_NOW = 100.0
 EXTRA_TURN = 0.20
 USUAL_GIFT = 0.15  # What an unseen card does for the next player.
+WINNING_GIFT = 2.0
 ABILITY = {Animal.CROCODILE: 0.12, Animal.CRAB: 0.12, Animal.MONKEY: 0.22}  # Of an unseen card.
 TEAM_MATE, OPPONENTS = 0.9, 0.8  # How much their rows matter, beside our own.
+
+Rows = tuple[Cards, ...]
+Tops = tuple[Cards, Cards]
+"""For each deck, the known cards above its first unseen one."""
 
 
 def choose(view: View) -> Move:
@@ -98,12 +104,56 @@ def extremes(row: Cards, ability: Animal) -> tuple[Cards, Cards]:
     return ranked[0], ranked[-1]
 
 
+def with_row(rows: Rows, seat: int, row: Cards) -> Rows:
+    return (*rows[:seat], row, *rows[seat + 1 :])
+
+
+def swapped(rows: Rows, seat: int, monkey: int, other: int, position: int) -> Rows:
+    rows = with_row(rows, seat, replaced(rows[seat], monkey, rows[other][position]))
+    return with_row(rows, other, replaced(rows[other], position, Animal.MONKEY))
+
+
+def put_back(tops: Tops, deck: int, card: Animal) -> Tops:
+    return (tops[0], (card, *tops[1])) if deck else ((card, *tops[0]), tops[1])
+
+
+def taken(tops: Tops, deck: int) -> Tops:
+    return (tops[0], tops[1][1:]) if deck else (tops[0][1:], tops[1])
+
+
+def known_draws(tops: Tops) -> Iterator[tuple[Animal, Tops]]:
+    return ((cards[0], taken(tops, deck)) for deck, cards in enumerate(tops) if cards)
+
+
+def draws_again(row: Cards, card: Animal) -> bool:
+    """A Parrot is sure to only if it calls a known card."""
+    has_crab = Animal.CRAB in row or Animal.CHAMELEON in row
+    return card is Animal.PARROT or (card is Animal.HERMIT_CRAB and has_crab)
+
+
+@lru_cache(maxsize=1 << 12)
+def prospect(row: Cards, tops: Tops, loot: frozenset[Animal]) -> float:
+    """The most strength that known cards can give a row in one go. A Monkey can steal `loot`."""
+    best = strength(row)
+    for card, rest in known_draws(tops):
+        for at in (0, len(row)):
+            played = inserted(row, at, card)
+            if card in (Animal.CROCODILE, Animal.CRAB):
+                played = extremes(played, card)[1]
+            best = max(best, prospect(played, rest, loot) if draws_again(row, card) else 0)
+            best = max(best, strength(played))
+            if card is Animal.MONKEY:
+                best = max([best, *(strength(inserted(row, at, stolen)) for stolen in loot)])
+    return best
+
+
 class Judge:
     """Values moves and cards, from one seat's point of view."""
 
     def __init__(self, view: View) -> None:
         self.view, self.me, self.rows = view, view.seat, view.rows
-        self.tops = [deck[0] if deck else None for deck in view.decks]
+        first, second = (tuple(filter(None, takewhile(bool, deck[:3]))) for deck in view.decks)
+        self.tops = (first, second)
         opponents = view.opponents
         self.weights = [0.0] * len(self.rows)
         for seat in opponents:
@@ -114,92 +164,91 @@ class Judge:
         self.weights[self.me] = 1.0
         self.next_seat = opponents[0]
 
-    def gain(self, seat: int, row: Cards) -> float:
-        """What it is worth to us that a seat's row becomes `row`."""
-        if seat == self.me and strength(row) == ALLIANCE:
+    def table(self, rows: Rows, tops: Tops) -> float:
+        """What it is worth to end the turn with this table."""
+        if strength(rows[self.me]) == ALLIANCE:
             return WIN_NOW
-        return self.weights[seat] * (strength(row) - strength(self.rows[seat]))
+        worth = sum(weight * strength(row) for weight, row in zip(self.weights, rows, strict=True))
+        return worth + self.weights[self.next_seat] * self.gift(rows, tops)
 
-    def change(self, mine: Cards, seat: int, row: Cards) -> float:
-        """The same, in a turn that has already made our own row `mine`."""
-        return self.gain(seat, row) + (self.gain(self.me, mine) if seat != self.me else 0)
+    def gift(self, rows: Rows, tops: Tops) -> float:
+        """What the cards on top of the decks will do for the next player."""
+        if not any(tops):
+            return USUAL_GIFT
+        row = rows[self.next_seat]
+        loot = frozenset[Animal]().union(*rows[: self.next_seat], *rows[self.next_seat + 1 :])
+        best = prospect(row, tops, loot)
+        return WINNING_GIFT if best == ALLIANCE else max(best - strength(row), USUAL_GIFT)
 
     def move(self, move: Move) -> float:
         """What a legal move is worth."""
-        view, mine = self.view, self.rows[self.me]
+        view, rows, tops, card = self.view, self.rows, self.tops, self.view.revealed
         match move.kind:
             case "draw":
-                return self.card(self.tops[move.deck])
+                return self.draw(rows, tops, move.deck)
             case "left" | "right":
-                assert view.revealed
-                at = 0 if move == "left" else len(mine)
-                return self.played(inserted(mine, at, view.revealed), at) + self.gift(*self.tops)
-            case "return" if view.phase is Phase.RETURN:
-                return self.gift(view.revealed, self.tops[1 - move.deck])
+                assert card
+                return self.played(rows, tops, card, 0 if move == "left" else len(rows[self.me]))
             case "return":
-                return self.card(self.tops[1 - move.deck]) + self.gift(view.revealed)
+                assert card
+                tops = put_back(tops, move.deck, card)
+                if view.phase is not Phase.RETURN:
+                    return self.draw(rows, tops, 1 - move.deck)
             case "eat":
-                return self.change(mine, move.seat, without(self.rows[move.seat], move.position))
+                rows = with_row(rows, move.seat, without(rows[move.seat], move.position))
             case "move":
-                row = self.rows[move.seat]
+                row = rows[move.seat]
                 row = inserted(without(row, move.position), move.to, row[move.position])
-                return self.change(mine, move.seat, row)
+                rows = with_row(rows, move.seat, row)
             case "swap":
                 assert view.played_at is not None
-                return self.swap(mine, view.played_at, move.seat, move.position)
+                rows = swapped(rows, self.me, view.played_at, move.seat, move.position)
             case "again":
-                return self.gain(self.me, mine) + EXTRA_TURN
+                return self.again(rows, tops)
             case "call":
-                return self.call(move.animal, self.tops[move.deck])
-        return self.gain(self.me, mine)
+                return self.call(move.animal, move.deck)
+        return self.table(rows, tops)
 
-    def card(self, card: Animal | None) -> float:
-        """What a card is worth to play; None is an unseen card."""
-        mine = self.rows[self.me]
-        if card:
-            return max(self.played((card, *mine), 0), self.played((*mine, card), len(mine)))
-        return self.hope(ANIMALS)
+    def draw(self, rows: Rows, tops: Tops, deck: int) -> float:
+        """What it is worth to play a deck's top card."""
+        if not tops[deck]:
+            return self.table(rows, tops) + self.hope(rows[self.me], ANIMALS)
+        ends = (0, len(rows[self.me]))
+        return max(self.played(rows, taken(tops, deck), tops[deck][0], at) for at in ends)
 
-    def hope(self, cards: Iterable[Animal]) -> float:
-        """What an unseen card is worth on average, if we get to play it only when it is listed."""
-        mine, unseen = self.rows[self.me], self.view.unseen
+    def hope(self, row: Cards, cards: Iterable[Animal]) -> float:
+        """What an unseen card adds on average, if we get to play it only when it is listed."""
+        unseen, now = self.view.unseen, strength(row)
         return sum(
-            unseen[card] * (min(self.gain(self.me, extended(mine, card)), 1) + ABILITY.get(card, 0))
+            unseen[card] * (min(strength(extended(row, card)) - now, 1) + ABILITY.get(card, 0))
             for card in cards
-        ) / sum(unseen.values())
+        ) / max(sum(unseen.values()), 1)
 
-    def played(self, mine: Cards, at: int) -> float:
-        """What our row is worth with a new card `at` one end, and its ability put to best use."""
-        card, placed = mine[at], self.gain(self.me, mine)
-        rows = (dict(enumerate(self.rows)) | {self.me: mine}).items()
-        uses: list[float] = []
-        if card in (Animal.CROCODILE, Animal.CRAB):
-            uses = [self.change(mine, s, new) for s, row in rows for new in extremes(row, card)]
-        elif card is Animal.MONKEY:
-            uses = [self.swap(mine, at, s, other) for s, row in rows for other in range(len(row))]
-        elif card is Animal.HERMIT_CRAB and (Animal.CRAB in mine or Animal.CHAMELEON in mine):
-            uses = [placed + EXTRA_TURN]
-        elif card is Animal.PARROT:
-            uses = [self.gain(self.me, extended(mine, top)) for top in self.tops if top]
-        return max([placed, *uses])
+    def played(self, rows: Rows, tops: Tops, card: Animal, at: int) -> float:
+        """What a card is worth `at` one end of our row, with its ability put to best use."""
+        rows = with_row(rows, self.me, inserted(rows[self.me], at, card))
+        tables = [rows]
+        for seat, row in enumerate(rows):
+            if card in (Animal.CROCODILE, Animal.CRAB):
+                tables += [with_row(rows, seat, new) for new in extremes(row, card)]
+            elif card is Animal.MONKEY:
+                tables += [swapped(rows, self.me, at, seat, other) for other in range(len(row))]
+        uses = [self.table(each, tops) for each in tables]
+        if card is Animal.PARROT:
+            uses += [self.draw(rows, tops, deck) for deck in (0, 1) if tops[deck]]
+        elif draws_again(rows[self.me], card):
+            uses.append(self.again(rows, tops))
+        return max(uses)
 
-    def swap(self, mine: Cards, monkey: int, seat: int, position: int) -> float:
-        theirs = mine if seat == self.me else self.rows[seat]
-        mine = replaced(mine, monkey, theirs[position])
-        return self.change(
-            mine, seat, replaced(mine if seat == self.me else theirs, position, Animal.MONKEY)
-        )
+    def again(self, rows: Rows, tops: Tops) -> float:
+        known = (self.draw(rows, tops, deck) for deck in (0, 1) if tops[deck])
+        return max([self.table(rows, tops) + EXTRA_TURN, *known])
 
-    def call(self, animal: Animal, top: Animal | None) -> float:
-        if strength(self.rows[self.me]) == ALLIANCE:
+    def call(self, animal: Animal, deck: int) -> float:
+        rows, tops = self.rows, self.tops
+        if strength(rows[self.me]) == ALLIANCE:
             return 0  # The round is ours if we pass.
-        answers = (animal, Animal.CHAMELEON) if animal is not Animal.CHAMELEON else (animal,)
-        if top:
-            return self.card(top) if top in answers else 0
-        return self.hope(answers)
-
-    def gift(self, *tops: Animal | None) -> float:
-        """What it costs to leave these cards on top of the decks for the next player."""
-        row = self.rows[self.next_seat]
-        gains = [min(strength(extended(row, top)) - strength(row), 1) for top in tops if top]
-        return self.weights[self.next_seat] * max([USUAL_GIFT, *gains])
+        answers = {animal, Animal.CHAMELEON}
+        if not tops[deck]:
+            return self.table(rows, tops) + self.hope(rows[self.me], sorted(answers))
+        return self.draw(rows, tops, deck) if tops[deck][0] in answers else self.table(rows, tops)

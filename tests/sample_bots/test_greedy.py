@@ -61,6 +61,11 @@ def test_its_parrot_calls_a_known_card():
     assert "call lion 0" in moves and round.end.winner == 0
 
 
+def test_it_wins_by_a_chain_of_known_cards():
+    _, round = turn(["crab lion lion lion", ""], hand="parrot", tops=("parrot lion", ""))
+    assert round.end.winner == 0
+
+
 def test_its_hermit_crab_goes_again():
     moves, round = turn(["crab", ""], hand="hermit_crab")
     assert moves[-1] == "again" and round.turn == 0

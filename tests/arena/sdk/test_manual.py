@@ -1,4 +1,4 @@
-"""docs/sdk.md tells the whole API, and its examples work."""
+"""The manual tells the whole API, and its examples work."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,10 @@ import pytest
 from arena import sdk
 from arena.sdk.testing import play_game
 
-PAGE = (Path(__file__).parents[3] / "docs" / "sdk.md").read_text("utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+PAGE = "".join(
+    (DOCS / f"{name}.md").read_text("utf-8") for name in ("sdk", "simulator", "environment")
+)
 EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 

@@ -1,0 +1,97 @@
+"""How much of a score's variance goes with its luck, and whether luck is zero on average.
+
+The samples play at the referee's table on a fresh seed, with no processes between them. The first
+bot of a pairing takes each side in turn, and the second fills the others.
+"""
+
+import argparse
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from importlib import import_module
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.analysis.luck import review_of
+from arena.sdk import View
+from referee.limits import Limits
+from referee.records import GameOrder
+from referee.replays import Replay
+from referee.rules import Mode
+from referee.seeds import new_secret
+from referee.table import Table
+from referee.v1.referee_pb2 import Decision
+
+MOST_VARIANCE_LEFT = 1 / 3
+MOST_ERRORS_FROM_ZERO = 3
+STRONG = {"champion.bot", "greedy"}
+
+
+class Pairing(NamedTuple):
+    bot: str
+    rival: str
+    games: int
+    mode: Mode = Mode.TWO_PLAYERS
+
+
+PAIRINGS = [
+    Pairing("champion.bot", "champion.bot", 500),
+    Pairing("champion.bot", "greedy", 1000),
+    Pairing("greedy", "greedy", 3000),
+    *(Pairing("greedy", "greedy", 600, mode) for mode in list(Mode)[1:]),
+    Pairing("greedy", "collector", 3100),
+    Pairing("collector", "collector", 10_000),
+    Pairing("collector", "random", 60_000),
+    Pairing("random", "random", 20_000),
+]
+
+
+def share_and_luck(pairing: Pairing, secret: str, number: int) -> tuple[float, float]:
+    mode, limits = pairing.mode, Limits()
+    table = Table(mode, secret, GameOrder(number, tuple(range(mode.seats))), limits)
+    side = mode.sides[number % len(mode.sides)]
+    bot, rival = (import_module(f"sample_bots.{name}").choose for name in pairing[:2])
+    while not table.game.over:
+        seat = table.game.turn
+        question = Decision.FromString(table.seats[seat].question(events_told=len(table.events)))
+        table.play((bot if seat in side else rival)(View(question, {}, limits.move_seconds)))
+    record = table.record()
+    luck = review_of(Replay.unpack(mode, record.replay)).total_luck
+    return record.seats[side[0]].share, luck[side[0]]
+
+
+def mean_of(luck: np.ndarray) -> tuple[str, bool]:
+    error = luck.std(ddof=1) / np.sqrt(len(luck))
+    text = f"mean luck {luck.mean():+.4f} ± {1.96 * error:.4f}"
+    return text, abs(luck.mean()) < MOST_ERRORS_FROM_ZERO * error
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=float, default=1, help="of the numbers of games")
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    lucks, met = [], True
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for pairing in PAIRINGS:
+            numbers = range(max(round(pairing.games * options.scale), 20))
+            games = pool.map(partial(share_and_luck, pairing, new_secret()), numbers, chunksize=20)
+            shares, luck = np.array(list(games)).T
+            lucks.append(luck)
+            left, (mean, is_zero) = np.var(shares - luck) / np.var(shares), mean_of(luck)
+            strong = STRONG.issuperset(pairing[:2])
+            met &= is_zero and (left <= MOST_VARIANCE_LEFT or not strong)
+            print(
+                f"{pairing.mode:4}{pairing.bot} against {pairing.rival}, {len(luck):,} games: "
+                f"score {shares.mean():.1%}, variance left {left:.2f}, {mean}",
+                flush=True,
+            )
+    mean, is_zero = mean_of(everything := np.concatenate(lucks))
+    print(f"All {len(everything):,} games: {mean}")
+    if not (met and is_zero):
+        sys.exit("A target is missed.")
+
+
+if __name__ == "__main__":
+    main()

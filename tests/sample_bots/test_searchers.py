@@ -1,0 +1,40 @@
+"""The samples that use the simulator. Seeded games, so these shares are the same on every run."""
+
+import pytest
+
+from arena.sdk import Mode
+from arena.sdk.testing import view_of, win_rate
+from sample_bots import greedy, mcts, random
+from sample_bots.champion import bot as champion
+from tests.matches import open_sandbox
+
+
+@pytest.mark.parametrize("bot", [champion, mcts], ids=["champion", "mcts"])
+def test_it_plays_a_card_where_it_wins(bot):
+    view = view_of(["crab lion lion lion", "monkey"], on_top=["lion", ""], moves=["draw 0"])
+    assert bot.choose(view) == "right"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", Mode)
+def test_champion_wins_far_more_than_its_share_among_greedy_bots(mode):
+    share = win_rate(champion, greedy, mode=mode, games=100, params={"work": 500})
+    assert share >= 1.25 / len(mode.sides)
+
+
+@pytest.mark.slow
+def test_mcts_beats_random():
+    assert win_rate(mcts, random, games=10) >= 0.8
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sandbox", ["landlock", "bubblewrap", "docker"])
+def test_they_play_the_same_games_in_a_sandbox_as_outside(arena, sandbox):
+    open_sandbox(sandbox)
+    games = {}
+    for name in (sandbox, "none"):
+        options = (f"--sandbox={name}", f"--name={name}", "--games=2", "--seed=s")
+        arena("tournament", "run", "champion", "mcts", *options)
+        games[name] = [(game["rounds"], game["faults"]) for game in arena.export(name)]
+    assert games[sandbox] == games["none"]
+    assert [faults for _, faults in games["none"]] == [[], []]
