@@ -6,7 +6,7 @@ from statistics import median
 from time import monotonic, thread_time
 from typing import Any
 
-from arena.analysis.luck import review_of
+from arena.analysis.meter import LuckMeter
 from arena.candidates import Candidate
 from arena.home import Home
 from arena.programs import prepare_contestant
@@ -38,8 +38,8 @@ def score_of_new(record: GameRecord, mode: Mode) -> float:
     return sum(record.seats[side[0]].share for side in mode.sides if record.lineup[side[0]] == NEW)
 
 
-def luck_of_new(record: GameRecord, mode: Mode) -> float:
-    luck = review_of(Replay.unpack(mode, record.replay)).total_luck
+def luck_of_new(record: GameRecord, mode: Mode, meter: LuckMeter) -> float:
+    luck = meter.review(Replay.unpack(mode, record.replay), record.lineup).total_luck
     return sum(luck[side[0]] for side in mode.sides if record.lineup[side[0]] == NEW)
 
 
@@ -68,6 +68,7 @@ class Comparison:
         self.seconds = 0.0
         self.luck = luck
         test.wants_luck = luck is not False
+        self._meter = LuckMeter()
         self._jobs = 1
         self._playing_seconds = 0.0
         self._measuring_seconds: list[float] = []
@@ -127,7 +128,7 @@ class Comparison:
 
     def _measure_luck(self, record: GameRecord) -> float:
         started = thread_time()
-        luck = luck_of_new(record, self.mode)
+        luck = luck_of_new(record, self.mode, self._meter)
         if self.luck is None:
             self._measuring_seconds.append(thread_time() - started)
             self._playing_seconds += sum(seat.seconds for seat in record.seats)

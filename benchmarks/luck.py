@@ -6,6 +6,7 @@ bot of a pairing takes each side in turn, and the second fills the others.
 
 import argparse
 import sys
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib import import_module
@@ -13,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.analysis.luck import review_of
+from arena.analysis.meter import LuckMeter
+from arena.comparisons import luck_of_new, score_of_new
 from arena.sdk import View
 from referee.limits import Limits
-from referee.records import GameOrder
-from referee.replays import Replay
+from referee.records import GameOrder, GameRecord
 from referee.rules import Mode
 from referee.seeds import new_secret
 from referee.table import Table
@@ -47,18 +48,23 @@ PAIRINGS = [
 ]
 
 
-def share_and_luck(pairing: Pairing, secret: str, number: int) -> tuple[float, float]:
+def play(pairing: Pairing, secret: str, number: int) -> GameRecord:
     mode, limits = pairing.mode, Limits()
-    table = Table(mode, secret, GameOrder(number, tuple(range(mode.seats))), limits)
     side = mode.sides[number % len(mode.sides)]
-    bot, rival = (import_module(f"sample_bots.{name}").choose for name in pairing[:2])
+    lineup = tuple(int(seat not in side) for seat in range(mode.seats))
+    table = Table(mode, secret, GameOrder(number, lineup), limits)
+    bots = [import_module(f"sample_bots.{name}").choose for name in pairing[:2]]
     while not table.game.over:
         seat = table.game.turn
         question = Decision.FromString(table.seats[seat].question(events_told=len(table.events)))
-        table.play((bot if seat in side else rival)(View(question, {}, limits.move_seconds)))
-    record = table.record()
-    luck = review_of(Replay.unpack(mode, record.replay)).total_luck
-    return record.seats[side[0]].share, luck[side[0]]
+        table.play(bots[lineup[seat]](View(question, {}, limits.move_seconds)))
+    return table.record()
+
+
+def shares_and_luck(records: Iterable[GameRecord], mode: Mode) -> np.ndarray:
+    meter = LuckMeter()
+    pairs = [(score_of_new(each, mode), luck_of_new(each, mode, meter)) for each in records]
+    return np.array(pairs).T
 
 
 def mean_of(luck: np.ndarray) -> tuple[str, bool]:
@@ -76,8 +82,8 @@ def main() -> None:
     with ProcessPoolExecutor(options.jobs) as pool:
         for pairing in PAIRINGS:
             numbers = range(max(round(pairing.games * options.scale), 20))
-            games = pool.map(partial(share_and_luck, pairing, new_secret()), numbers, chunksize=20)
-            shares, luck = np.array(list(games)).T
+            games = pool.map(partial(play, pairing, new_secret()), numbers, chunksize=20)
+            shares, luck = shares_and_luck(games, pairing.mode)
             lucks.append(luck)
             left, (mean, is_zero) = np.var(shares - luck) / np.var(shares), mean_of(luck)
             strong = STRONG.issuperset(pairing[:2])

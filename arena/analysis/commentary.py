@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from heapq import nlargest
 from typing import Any, Literal, NamedTuple
 
-from arena.analysis.luck import review_of
 from arena.analysis.mistakes import DIGITS, Mistake, costliest, suspects_in
+from arena.champion_net import champion_net
 from arena.viewer.story import Step, Story
 
 DRAWS_TOLD = 6
@@ -48,7 +48,8 @@ class Commentary:
     def __init__(self, story: Story) -> None:
         self.story = story
         played, names = story.played, story.narrator.names
-        review, sides = review_of(played.replay), played.replay.mode.sides
+        replay, sides = played.replay, played.replay.mode.sides
+        review = champion_net().review(replay.mode, replay.deals, replay.choices)
         self.sides = [
             Side(
                 name=" and ".join(names[seat] for seat in seats),

@@ -1,4 +1,4 @@
-"""How far the cards helped each side: in one game, and over many."""
+"""How far the cards helped each bot in a tournament."""
 
 import math
 from collections import defaultdict
@@ -6,22 +6,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from arena.champion_net import champion_net
+from arena.analysis.meter import LuckMeter
 from arena.errors import InputError
-from arena.sdk.simulator import Review
 from arena.standings import Fortune, Standings
 from arena.store import Store
 from arena.store.games import StoredGame, read_games
 from arena.store.tables import Tournament
-from referee.replays import Replay
 
 _Z_95 = 1.96
 _FEWEST_GAMES_FOR_AN_ERROR = 20
-
-
-def review_of(replay: Replay) -> Review:
-    """Every reveal counts, up to a forfeit and after it. To pick among them would bias the sum."""
-    return champion_net().review(replay.mode, replay.deals, replay.choices)
 
 
 @dataclass
@@ -71,9 +64,10 @@ def _fortunes_in(
     """By entrant. A bot that is its own team-mate has played one game."""
     scores: dict[int, Mean] = defaultdict(Mean)
     adjusted: dict[int, Mean] = defaultdict(Mean)
+    meter = LuckMeter()
     for done, game in enumerate(games):
         on_progress(done)
-        review = review_of(game.kept_replay())
+        review = meter.review(game.kept_replay(), [bot.id for bot in game.bots])
         shares, luck = review.chances[-1], review.total_luck
         for entrant, seat in {bot.id: seat for seat, bot in enumerate(game.bots)}.items():
             scores[entrant].add(shares[seat])

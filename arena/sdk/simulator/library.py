@@ -32,7 +32,7 @@ def _load() -> ctypes.CDLL:
         ("net_sizes", None, memory),
         ("value_position", None, memory, memory, memory),
         ("value_moves", c_int, memory, memory, c_int, memory),
-        ("review_game", c_int, memory, c_int, memory, c_int, memory, c_int, memory, memory),
+        ("review_game", c_int, memory, memory, c_int, memory, c_int, memory, c_int, memory, memory),
         ("play_lessons", None, memory, memory, memory, c_int, memory, memory),
     ):
         function = getattr(loaded, name)

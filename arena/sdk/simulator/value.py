@@ -65,12 +65,26 @@ class ValueNet:
         count = library.value_moves(self._net, byref(position.table), work, values)
         return dict(zip(position.legal_moves, values[:count], strict=True))
 
-    def review(self, mode: Mode, deals: Sequence[Cards], choices: Sequence[int]) -> Review:
+    def review(
+        self,
+        mode: Mode,
+        deals: Sequence[Cards],
+        choices: Sequence[int],
+        *,
+        sureness: float = 1.0,
+        edges: Sequence[float] = (),
+    ) -> Review:
         """Go through a game, given as a replay stores it.
 
         A reveal's luck is the chance with the card that came, less the mean chance over the unseen
         cards. Whatever the net and the players, its expectation is zero.
+
+        For players unlike the net, its log-odds for a round are multiplied by `sureness`, and
+        each seat's edge is added.
         """
+        if len(edges) not in (0, mode.seats) or not isfinite(sureness + sum(edges)):
+            raise ValueError("give a finite sureness, and a finite edge for every seat or none")
+        players = (c_float * (1 + SEATS))(sureness, *edges)
         if any(len(deal) != CARDS for deal in deals):
             raise ValueError(f"a deal must have {CARDS} cards")
         cards = bytes([CODES[card] for deal in deals for card in deal])
@@ -78,7 +92,7 @@ class ValueNet:
         floats = c_float * ((moves + 1) * seats + SEATS)
         chances, luck, packed = floats(), floats(), struct.pack(f"{moves}I", *choices)
         made = library.review_game(
-            self._net, MODES.index(mode), cards, len(deals), packed, moves, chances, luck
+            self._net, players, MODES.index(mode), cards, len(deals), packed, moves, chances, luck
         )
         if made < moves:
             raise ValueError(f"move {made + 1} of the replay cannot be made")

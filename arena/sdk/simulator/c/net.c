@@ -45,9 +45,16 @@ typedef struct {
     TableUnits sum;
 } KnownSeat;
 
+// How the players at a table differ from the net: its log-odds for a round are multiplied by
+// `sureness`, and each seat's edge is added.
+typedef struct {
+    float sureness, edges[SEATS];
+} Players;
+
 // Starts as the weights and then zeros, at an address that 64 divides.
 typedef struct {
     Weights weights;
+    const Players *players;  // Only during a review.
     int64_t work;  // Positions valued so far.
     int has_avx2;  // 0 until the processor has been asked, and then 1 or -1.
     KnownRow rows[SEATS][REMEMBERED];
@@ -172,6 +179,8 @@ WIDE Odds run_net(Net *net, const Table *table, int moment) {
         parts[unit % 4] += net->weights.heads[head].output[unit] * hidden[unit];
     Lanes scores = (parts[0] + parts[1]) + (parts[2] + parts[3]);
     net->work++;
+    for (int wait = 0; net->players && wait < seats; wait++)
+        scores[wait] = scores[wait] * net->players->sureness + net->players->edges[order[wait]];
     return softmax(&scores, order, seats);
 }
 

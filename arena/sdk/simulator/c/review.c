@@ -30,11 +30,8 @@ static void weigh_reveal(Net *net, const Table *table, Move move, int came, floa
     for (int seat = 0; seat < table->seats; seat++) luck[seat] = chances[seat] - luck[seat];
 }
 
-// `choices` are as a replay stores them. For each seat, `chances` gets a number before each move
-// and after the last, and `luck`, which starts as zeros, one for each move; both need SEATS numbers
-// to spare. Returns how many moves could be made.
-EXPORT int review_game(Net *net, int mode, const uint8_t deals[][CARDS], int rounds,
-                       const uint32_t choices[], int moves, float chances[], float luck[]) {
+static int go_through(Net *net, int mode, const uint8_t deals[][CARDS], int rounds,
+                      const uint32_t choices[], int moves, float chances[], float luck[]) {
     Table table;
     start_game(&table, mode);
     value_position(net, &table, chances);
@@ -58,4 +55,21 @@ EXPORT int review_game(Net *net, int mode, const uint8_t deals[][CARDS], int rou
         value_position(net, &table, chances);
     }
     return moves;
+}
+
+static void suppose(Net *net, const Players *players) {
+    net->players = players;
+    net->openings_key = 0;
+}
+
+// `choices` are as a replay stores them. For each seat, `chances` gets a number before each move
+// and after the last, and `luck`, which starts as zeros, one for each move; both need SEATS numbers
+// to spare. Returns how many moves could be made.
+EXPORT int review_game(Net *net, const Players *players, int mode, const uint8_t deals[][CARDS],
+                       int rounds, const uint32_t choices[], int moves, float chances[],
+                       float luck[]) {
+    suppose(net, players);
+    int made = go_through(net, mode, deals, rounds, choices, moves, chances, luck);
+    suppose(net, 0);
+    return made;
 }
