@@ -21,19 +21,22 @@ from arena.sdk import (
 )
 
 # What each way to win is worth, by the number of cards that it still lacks.
-OPEN_RUN = {1: 0.45, 2: 0.10}
-ANY_RUN = {1: 0.20, 2: 0.04}
+OPEN_RUN = {1: 0.33, 2: 0.10}
+ANY_RUN = {1: 0.15, 2: 0.04}
 LION = {1: 0.60, 2: 0.33, 3: 0.18, 4: 0.10, 5: 0.05, 6: 0.02}
-OCTOPUS = {1: 0.40, 2: 0.14, 3: 0.04}
+OCTOPUS = {1: 0.30, 2: 0.14, 3: 0.04}
 CHAMELEON = 0.05
 ALLIANCE = 3.0
 
 WIN_NOW = 100.0
-EXTRA_TURN = 0.20
+LUCKY_WIN = 1.0
+EXTRA_TURN = 1.6
 USUAL_GIFT = 0.15  # What an unseen card does for the next player.
-WINNING_GIFT = 2.0
-ABILITY = {Animal.CROCODILE: 0.12, Animal.CRAB: 0.12, Animal.MONKEY: 0.22}  # Of an unseen card.
-TEAM_MATE, OPPONENTS = 0.9, 0.8  # How much their rows matter, beside our own.
+WINNING_GIFT = 1.1
+# An unseen card's ability is worth this much, and this many times what our opponents threaten.
+ABILITY = {Animal.CROCODILE: 0.04, Animal.CRAB: 0.08, Animal.MONKEY: 0.15}
+BLOCKING = {Animal.CROCODILE: 1.1, Animal.CRAB: 0.1, Animal.MONKEY: 0.30}
+TEAM_MATE, OPPONENTS = 0.9, 1.1  # How much their rows matter, beside our own.
 
 Rows = tuple[Cards, ...]
 Tops = tuple[Cards, Cards]
@@ -212,17 +215,19 @@ class Judge:
     def draw(self, rows: Rows, tops: Tops, deck: int) -> float:
         """What it is worth to play a deck's top card."""
         if not tops[deck]:
-            return self.table(rows, tops) + self.hope(rows[self.me], ANIMALS)
+            return self.hope(rows, tops, ANIMALS)
         ends = (0, len(rows[self.me]))
         return max(self.played(rows, taken(tops, deck), tops[deck][0], at) for at in ends)
 
-    def hope(self, row: Cards, cards: Iterable[Animal]) -> float:
-        """What an unseen card adds on average, if we get to play it only when it is listed."""
-        unseen, now = self.view.unseen, strength(row)
-        return sum(
-            unseen[card] * (min(strength(extended(row, card)) - now, 1) + ABILITY.get(card, 0))
-            for card in cards
-        ) / max(sum(unseen.values()), 1)
+    def hope(self, rows: Rows, tops: Tops, cards: Iterable[Animal]) -> float:
+        """What an unseen card is worth on average, if we get to play it only when it is listed."""
+        row, unseen, now = rows[self.me], self.view.unseen, self.table(rows, tops)
+        threat, gains = max(strength(row) - now, 0), 0.0
+        for card in cards:
+            best = strength(extended(row, card))
+            gain = LUCKY_WIN + threat if best == ALLIANCE else best - strength(row)
+            gains += unseen[card] * (gain + ABILITY.get(card, 0) + BLOCKING.get(card, 0) * threat)
+        return now + gains / max(sum(unseen.values()), 1)
 
     def played(self, rows: Rows, tops: Tops, card: Animal, at: int) -> float:
         """What a card is worth `at` one end of our row, with its ability put to best use."""
@@ -250,5 +255,5 @@ class Judge:
             return 0  # The round is ours if we pass.
         answers = {animal, Animal.CHAMELEON}
         if not tops[deck]:
-            return self.table(rows, tops) + self.hope(rows[self.me], sorted(answers))
+            return self.hope(rows, tops, sorted(answers))
         return self.draw(rows, tops, deck) if tops[deck][0] in answers else self.table(rows, tops)

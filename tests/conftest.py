@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from arena.home import Home
@@ -43,6 +45,11 @@ def store(tmp_path, database_url):
     """The same store that the `arena` fixture uses."""
     with Store(Home(tmp_path / "home", database_url)) as opened:
         yield opened
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would every command that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
