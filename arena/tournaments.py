@@ -113,14 +113,14 @@ def play_tournament(
 
 
 def state_of(store: Store, tournament: Tournament) -> str:
-    """One of finished, running and interrupted. A ladder is running or paused."""
+    """One of waiting, running, interrupted and finished. A ladder is running or paused."""
     if tournament.is_ladder:
         return "running" if ladder_is_running(store) else "paused"
     if tournament.finished_at:
         return "finished"
     try:
         with _lock(store, tournament).acquire(blocking=False):
-            return "interrupted"
+            return "interrupted" if tournament.reached else "waiting"
     except Timeout:
         return "running"
 

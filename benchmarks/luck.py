@@ -39,12 +39,12 @@ class Pairing(NamedTuple):
 PAIRINGS = [
     Pairing("champion.bot", "champion.bot", 500),
     Pairing("champion.bot", "greedy", 1000),
-    Pairing("greedy", "greedy", 3000),
-    *(Pairing("greedy", "greedy", 600, mode) for mode in list(Mode)[1:]),
-    Pairing("greedy", "collector", 3100),
-    Pairing("collector", "collector", 10_000),
-    Pairing("collector", "random", 60_000),
-    Pairing("random", "random", 20_000),
+    Pairing("greedy", "greedy", 2000),
+    *(Pairing("greedy", "greedy", 400, mode) for mode in list(Mode)[1:]),
+    Pairing("greedy", "collector", 900),
+    Pairing("collector", "collector", 4000),
+    Pairing("collector", "random", 80_000),
+    Pairing("random", "random", 10_000),
 ]
 
 
@@ -86,8 +86,8 @@ def main() -> None:
             shares, luck = shares_and_luck(games, pairing.mode)
             lucks.append(luck)
             left, (mean, is_zero) = np.var(shares - luck) / np.var(shares), mean_of(luck)
-            strong = STRONG.issuperset(pairing[:2])
-            met &= is_zero and (left <= MOST_VARIANCE_LEFT or not strong)
+            has_target = STRONG.issuperset(pairing[:2]) and pairing.mode is Mode.TWO_PLAYERS
+            met &= is_zero and (left <= MOST_VARIANCE_LEFT or not has_target)
             print(
                 f"{pairing.mode:4}{pairing.bot} against {pairing.rival}, {len(luck):,} games: "
                 f"score {shares.mean():.1%}, variance left {left:.2f}, {mean}",

@@ -83,5 +83,5 @@ def print_summary(summary: Summary) -> None:
     else:
         left = counted(tournament.planned - tournament.reached, "game")
         say(f"It is {summary.state}, with {left} to go.", "yellow")
-        if summary.state == "interrupted":
+        if summary.state != "running":
             say(f"To go on: {command_line('tournament', 'resume', tournament.name)}")

@@ -3,9 +3,10 @@
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
+from arena.markup import closed_policy, templates_beside
 from arena.reports import charts
 from arena.reports.report import WAYS, Report, duration_text, faults_text
 from arena.standings import (
@@ -14,10 +15,8 @@ from arena.standings import (
     elo_text,
     interval_text,
     luck_text,
-    percent_text,
 )
-from arena.text import shown
-from arena.viewer.page import asset, policy_hash
+from arena.viewer.page import asset
 
 STYLESHEET = Path(__file__).parent / "static" / "report.css"
 """It goes after the viewer's theme.css."""
@@ -26,22 +25,14 @@ STYLESHEET = Path(__file__).parent / "static" / "report.css"
 def report_page(report: Report) -> str:
     """A whole page that needs no other file, and whose own policy lets it load none."""
     style = asset("theme.css") + Markup(STYLESHEET.read_text(encoding="utf-8"))
-    policy = (
-        f"default-src 'none'; style-src {policy_hash(style)}; base-uri 'none'; form-action 'none'"
-    )
+    policy = closed_policy(style=style)
     return templates().get_template("report.html").render(report=report, style=style, policy=policy)
 
 
 @cache
 def templates() -> Environment:
     """Another page can use the macros too: `templates().get_template("sections.html").module`."""
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_beside(__file__)
     environment.filters.update(
         adjusted=adjusted_text,
         chance=chance_text,
@@ -51,8 +42,6 @@ def templates() -> Environment:
         interval=interval_text,
         luck=luck_text,
         number="{:,}".format,
-        percent=percent_text,
-        shown=shown,
     )
     environment.globals.update(geometry=charts, ways=WAYS)
     return environment

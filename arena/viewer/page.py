@@ -1,16 +1,13 @@
 """A replay as HTML. It has no inline style or handler, so it suits a strict security policy."""
 
-from base64 import b64encode
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from arena.analysis.commentary import MARKS, Commentary
-from arena.standings import percent_text
-from arena.text import shown
+from arena.markup import closed_policy, templates_beside
 from arena.viewer.frames import film, frame_after
 from arena.viewer.narration import ABILITIES, animal_name
 from arena.viewer.played import PlayedGame
@@ -23,10 +20,7 @@ STATIC = Path(__file__).parent / "static"
 def replay_page(played: PlayedGame) -> str:
     """A whole page that needs no other file, and whose own policy lets it load none."""
     style, script = asset("theme.css") + asset("replay.css"), asset("replay.js")
-    policy = (
-        f"default-src 'none'; style-src {policy_hash(style)}; script-src {policy_hash(script)}; "
-        "base-uri 'none'; form-action 'none'"
-    )
+    policy = closed_policy(style=style, script=script)
     return (
         _templates()
         .get_template("page.html")
@@ -55,25 +49,8 @@ def asset(name: str) -> Markup:
 
 @cache
 def _templates() -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters.update(
-        animal_name=animal_name, shown_lines=shown_lines, shown=shown, percent=percent_text
-    )
+    templates = templates_beside(__file__)
+    templates.filters.update(animal_name=animal_name)
     templates.globals.update(abilities=ABILITIES, marks=MARKS, frame_after=frame_after)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
-
-
-def policy_hash(source: str) -> str:
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
-
-
-def shown_lines(text: str) -> str:
-    lines = text.replace("\r\n", "\n").expandtabs(4).split("\n")
-    return "\n".join(shown(line, len(line)) for line in lines)

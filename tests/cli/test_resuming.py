@@ -42,6 +42,10 @@ def referees_of(command):
     return [each for each in psutil.Process(command.pid).children() if "referee" in each.cmdline()]
 
 
+def containers():
+    return set(subprocess.check_output(["docker", "ps", "--all", "--quiet"]).split())
+
+
 def wait_for_end_of(processes):
     def running(process):
         try:
@@ -148,5 +152,7 @@ def test_twenty_kills_at_random_moments_lose_and_double_nothing(arena, store, tm
     wait_for_end_of(everyone)
     assert processes_that_mention(str(arena.home)) == []
     if sandbox == "docker":
-        assert subprocess.check_output(["docker", "ps", "--all", "--quiet"]) == b""
+        # Those of other tests come and go, but one that was left behind would stay.
+        found = containers()
+        wait_until(lambda: found.isdisjoint(containers()), 180)
     assert arena.export("cup") == undisturbed(tmp_path, games)

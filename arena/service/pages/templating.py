@@ -4,33 +4,26 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 from functools import cache
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2 import Environment, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
 from arena.contest.times import time_text, zone_named
+from arena.markup import shown_lines, templates_beside
 from arena.reports.page import templates as report_templates
 from arena.service.pages.static_files import static_address
 from arena.standings import Standing
 from arena.viewer.narration import ABILITIES, animal_name
-from arena.viewer.page import asset, shown_lines
+from arena.viewer.page import asset
 from referee.rules import Mode
 
 
 @cache
 def templates() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = templates_beside(__file__)
     environment.filters.update(
         report_templates().filters,
         animal_name=animal_name,
@@ -38,7 +31,6 @@ def templates() -> Environment:
         moment=_moment,
         prose=_prose,
         segment=segment,
-        shown_lines=shown_lines,
     )
     environment.globals.update(
         abilities=ABILITIES,

@@ -145,11 +145,12 @@ def test_a_cancelled_final_stops_and_makes_way_for_another(arena, store):
     change_settings(store, precision=1000)
     hand_in(store, entrant(store, "Ann"), "anns")
     endless = start_final(store, games=1_000_000).tournament
+    assert state_of(store, endless) == "waiting"
     with running_ladder(arena):
         wait_until(lambda: find_tournament(store, "final").games, 120)
         assert "--cancel" in arena.refusal("contest", "final", *QUICK)
         arena("contest", "final", "--cancel")
         assert "server plays it" in arena("contest", "final", *QUICK).stderr
         wait_until(lambda: not all_finals(store)[0].unfinished, 180)
-        assert state_of(store, endless) == "interrupted"
+        assert state_of(store, find_tournament(store, "final")) == "interrupted"
     assert marks(store).final == "final-2"

@@ -1,0 +1,38 @@
+"""What all HTML pages share: a bot's words stay text, and a page loads only what it names."""
+
+from base64 import b64encode
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from arena.standings import percent_text
+from arena.text import shown
+
+
+def templates_beside(module: str) -> Environment:
+    """Of the folder `templates` beside a module's file. They escape whatever they are given."""
+    environment = Environment(
+        loader=FileSystemLoader(Path(module).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(percent=percent_text, shown=shown, shown_lines=shown_lines)
+    return environment
+
+
+def closed_policy(**sources: str) -> str:
+    """A security policy that allows the page's own `style` or `script`, and nothing else."""
+    allowed = (
+        f"{kind}-src 'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+        for kind, source in sources.items()
+    )
+    return "; ".join(["default-src 'none'", *allowed, "base-uri 'none'", "form-action 'none'"])
+
+
+def shown_lines(text: str) -> str:
+    lines = text.replace("\r\n", "\n").expandtabs(4).split("\n")
+    return "\n".join(shown(line, len(line)) for line in lines)
