@@ -3,6 +3,7 @@
 Commands import the arena only when they run, so that `arena --help` is quick.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -131,6 +132,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Importing SQLModel alone would set off hundreds of collections.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
