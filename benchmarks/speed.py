@@ -112,8 +112,13 @@ def main() -> None:
     sheet.target("times the baseline", two.rate / sheet.baseline, least=14)
     sheet.target("bytes stored for a game", two.stored_bytes / games, most=600)
     if "headline" in parts:
-        one = sheet.run(f"2 bots, {games // 2:,} games, one core", 2, games // 2, cores=1)
-        sheet.target("two cores against one", two.rate / one.rate, least=1.7)
+        # Turn about, since the speed of a virtual machine drifts.
+        gains = [
+            sheet.run(f"2 bots, {games // 2:,} games, two cores", 2, games // 2).rate
+            / sheet.run(f"2 bots, {games // 4:,} games, one core", 2, games // 4, cores=1).rate
+            for _ in range(3)
+        ]
+        sheet.target("two cores against one, the median", statistics.median(gains), least=1.7)
     for sandbox in ("bubblewrap", "landlock", "docker", "none") if "sandboxes" in parts else ():
         for jobs in (1, 2):
             title, options = f"{sandbox}, --jobs {jobs}", (f"--sandbox={sandbox}", f"--jobs={jobs}")

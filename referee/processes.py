@@ -32,6 +32,7 @@ class Referees:
         self._resting: list[subprocess.Popen[bytes]] = []
         self._reports: queue.SimpleQueue[tuple[subprocess.Popen[bytes], Report | None]]
         self._reports = queue.SimpleQueue()
+        self._core_of: dict[subprocess.Popen[bytes], int] = {}
 
     def __enter__(self) -> "Referees":
         return self
@@ -96,8 +97,23 @@ class Referees:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self._place(process)
         threading.Thread(target=self._read, args=(process, process.stdout), daemon=True).start()
         return process
+
+    def _place(self, process: subprocess.Popen[bytes]) -> None:
+        """A referee and its bots take turns, which is quickest if they share one core's caches.
+
+        With fewer jobs than cores the system places them, or two commands might pick the same.
+        """
+        if hasattr(os, "sched_setaffinity") and self.jobs == usable_cores():
+            self._core_of = {
+                each: core for each, core in self._core_of.items() if each.returncode is None
+            }
+            with suppress(OSError):
+                core = min(os.sched_getaffinity(0).difference(self._core_of.values()))
+                os.sched_setaffinity(process.pid, [core])
+                self._core_of[process] = core
 
     def _read(self, process: subprocess.Popen[bytes], reports: IO[bytes]) -> None:
         try:
