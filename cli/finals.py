@@ -1,4 +1,4 @@
-"""`arena contest extend|final|export`: how a contest ends."""
+"""`arena contest extend|reject|final|export`: how a contest ends."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -42,6 +42,22 @@ def extend(
         say(f"The deadline of {account.name} is {time_text(deadline, settings.time_zone)}.")
     else:
         say(f"{account.name} has no deadline.")
+
+
+def reject(
+    submission: Annotated[int, typer.Argument(metavar="NUMBER", help="As the pages list it.")],
+    reason: Annotated[
+        str, typer.Option(metavar="TEXT", help="For its author.")
+    ] = "The organiser took it out of the queue.",
+) -> None:
+    """Fail an upload that is stuck in the queue, so that the final can start."""
+    from arena.contest import checker
+    from arena.store import Store
+    from cli.terminal import say
+
+    with Store() as store:
+        upload = checker.reject(store, submission, reason)
+    say(f"Submission {upload.id}, {upload.bot} by {upload.owner}, has failed.")
 
 
 def final(

@@ -25,7 +25,8 @@ def login(
         str | None, typer.Option("--code", metavar="CODE", help="An invitation code, to join.")
     ] = None,
     name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="To join under; all can see it.")
+        str | None,
+        typer.Option("--name", metavar="NAME", help="To join under. The organiser sees it."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -54,7 +55,7 @@ def login(
     if code is not None:
         if name is None and not _is_interactive():
             raise InputError("To join, also give your name: --name NAME.")
-        joining = {"code": code, "name": name or _ask("Your name, which all can see")}
+        joining = {"code": code, "name": name or _ask("Your name")}
         token = Connection(url).call("POST", "/accounts", NewToken, json=joining)["token"]
         link = sign_in_link(url, token)
         notice(f"Keep your sign-in link, for the browser and other machines:\n  {link}")

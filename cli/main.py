@@ -95,6 +95,7 @@ organising.command("entrants")(entrants.list_all)
 organising.command("quarantine")(ladder.quarantine)
 organising.command("prune")(ladder.prune)
 organising.command("extend")(finals.extend)
+organising.command("reject")(finals.reject)
 organising.command("final")(finals.final)
 organising.command("export")(finals.export)
 

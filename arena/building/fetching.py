@@ -13,9 +13,12 @@ from referee.sandboxes.interface import BuildError
 
 SECONDS = 600
 MOST_MB = 8192
+# From the start of a line, since an installer also quotes what the bot's files say.
 _OUTAGE = re.compile(
-    r"after connection broken by|Max retries exceeded|Read timed out|No space left on device"
-    r"|\bcode (ECONN\w+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENOSPC|E5\d\d)\b"
+    r"^WARNING: Retrying .* after connection broken by"
+    r"|^(ERROR: Could not install packages due to an OSError|pip\._vendor\.urllib3\S+): "
+    r".*(Max retries exceeded|Read timed out|No space left on device)"
+    r"|^npm (error|ERR!) code (ECONN\w+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENOSPC|E5\d\d)$"
 )
 
 

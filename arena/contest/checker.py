@@ -13,7 +13,7 @@ from threading import Event
 from time import monotonic
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from arena.building.fetching import OutageError
 from arena.bundles import read_bundle
@@ -24,11 +24,12 @@ from arena.contest.policy import check_allowed
 from arena.contest.settings import load_settings
 from arena.contest.uploads import upload_path
 from arena.contest.workers import become_worker
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.store import Store
 from arena.store import submissions as stored
 from arena.store.bots import find_version
 from arena.store.contest_tables import Submission
+from arena.store.submissions import Upload
 from arena.store.tables import now
 from arena.text import shown
 from referee.sandboxes.choice import choose_sandbox
@@ -72,6 +73,26 @@ def check_next(store: Store, sandbox: Sandbox, stop: Event) -> bool:
         return True
 
 
+def reject(store: Store, id: int, reason: str) -> Upload:
+    """Fail an upload that waits: one that the arena cannot check would hold up the final."""
+    if not (upload := stored.read_upload(store, id)):
+        raise InputError(f"There is no submission number {id}.")
+    try:
+        with _lock_on(store, upload.account_id):
+            waiting = {each.id: each for each in stored.waiting_submissions(store)}
+            if id not in waiting:
+                raise InputError(f"Submission {id} has its verdict. A bot in play can be retired.")
+            _fail(store, waiting[id], reason)
+            upload_path(store.home, waiting[id]).unlink(missing_ok=True)
+    except Timeout:
+        raise ArenaError(f"An upload of {upload.owner} is being checked. Try again soon.") from None
+    return upload
+
+
+def _lock_on(store: Store, account_id: int) -> BaseFileLock:
+    return FileLock(store.home.locks / f"checking-{account_id}", blocking=False)
+
+
 @contextmanager
 def _next_submission(store: Store) -> Iterator[Submission | None]:
     for waiting in stored.waiting_submissions(store):
@@ -80,8 +101,7 @@ def _next_submission(store: Store) -> Iterator[Submission | None]:
             continue
         with ExitStack() as held:
             try:
-                lock = store.home.locks / f"checking-{waiting.account_id}"
-                held.enter_context(FileLock(lock, blocking=False))
+                held.enter_context(_lock_on(store, waiting.account_id))
             except Timeout:
                 continue
             if submission := stored.start_check(store, waiting):

@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from math import comb
 
+from arena.bundles import open_bundle
 from arena.candidates import YARDSTICKS, entered_in
 from arena.contest.deadlines import Pick, deadline_of, pick_of
 from arena.contest.policy import check_dockerfile
@@ -17,7 +18,14 @@ from arena.schedules import seatings
 from arena.store import Store
 from arena.store.bots import add_entrant
 from arena.store.contest_tables import Account
-from arena.store.finals import StoredFinal, add_final, all_finals, read_dossiers, read_finals
+from arena.store.finals import (
+    HandIn,
+    StoredFinal,
+    add_final,
+    all_finals,
+    read_dossiers,
+    read_finals,
+)
 from arena.store.tables import Tournament, now
 from arena.store.tournaments import add_tournament, all_tournaments
 from referee.rules import Mode
@@ -66,6 +74,8 @@ def start_final(
             for account, pick in picks
             if pick.status == "entered" and (hand_in := pick.hand_in) and hand_in.digest
         }
+        if not settings.dockerfiles:
+            _check_no_dockerfiles(store, [hand_in for _, hand_in in finalists.values()])
         yardsticks = {bot.name: add_entrant(session, bot.name, bot.digest, {}) for bot in samples}
         field = [*finalists, *yardsticks.values()]
 
@@ -115,7 +125,8 @@ def _check_ready(
         more = " and others" if len(waiting) > _NAMES_IN_A_MESSAGE else ""
         raise InputError(
             f"What {', '.join(waiting[:_NAMES_IN_A_MESSAGE])}{more} submitted in time is still to "
-            "be checked. Leave `arena serve` running, and try again in a moment."
+            "be checked. Leave `arena serve` running, and try again in a moment. If it is stuck, "
+            "the organiser's page has its number, for `arena contest reject NUMBER`."
         )
     entered = sum(pick.status == "entered" for _, pick in picks)
     if entered < (least := max(1, mode.seats - len(YARDSTICKS))):
@@ -123,6 +134,15 @@ def _check_ready(
             f"A final in {mode} needs {least} or more entrants with a working bot that was "
             f"submitted in time, and there are {entered}. `arena contest export` shows who has one."
         )
+
+
+def _check_no_dockerfiles(store: Store, hand_ins: list[HandIn]) -> None:
+    for each in hand_ins:
+        if each.digest and open_bundle(each.digest, store.home.bundles).manifest.dockerfile:
+            raise InputError(
+                f"`{each.bot}` was accepted with a Dockerfile, and is its author's bot for the "
+                "final. Run `arena contest set dockerfiles=yes`, or have them submit another."
+            )
 
 
 def _fitted(plan: Plan, bots: int, games: int) -> Plan:

@@ -17,7 +17,7 @@ from arena.bundles.selection import unwrapped
 from arena.bundles.shelf import sync
 from arena.bundles.toml_file import TomlFile
 from arena.bundles.zips import open_zip
-from arena.candidates import SAMPLES
+from arena.candidates import SAMPLES, YARDSTICKS
 from arena.contest.accounts import check_owner
 from arena.contest.refusals import (
     ForbiddenError,
@@ -106,8 +106,10 @@ def find_upload(store: Store, visitor: Account, id: int) -> Upload:
 
 def retire_bot(store: Store, visitor: Account | None, name: str) -> BotVersion:
     name = composed(shown(name))
-    if name in SAMPLES:
-        raise ForbiddenError(f"`{name}` is a sample, and cannot be retired.")
+    if name in YARDSTICKS:
+        raise ForbiddenError(
+            f"`{name}` is a sample that plays in every contest, and cannot be retired."
+        )
     check_owner(store, visitor, name)
     if not (version := find_version(store, name)):
         raise NotFoundError(f"No bot called `{name}` has been accepted.")

@@ -1,13 +1,29 @@
 """Keeps what is costly to work out, so that no visitor can make the server do it at will."""
 
-from collections.abc import Callable, Hashable
+from asyncio import Semaphore
+from collections.abc import Awaitable, Callable, Hashable
+from functools import wraps
 from threading import Lock
 from time import monotonic
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+
+from fastapi.concurrency import run_in_threadpool
 
 Value = TypeVar("Value")
 REST_FOR_EACH_SECOND = 9
 """So bringing values up to date takes a tenth of the time at most."""
+
+
+def one_at_a_time(route: Callable[..., Value]) -> Callable[..., Awaitable[Value]]:
+    """For a costly route. Its visitors queue outside the threads, which all other routes need."""
+    turn = Semaphore()
+
+    @wraps(route)
+    async def queued(**arguments: Any) -> Value:
+        async with turn:
+            return await run_in_threadpool(route, **arguments)
+
+    return queued
 
 
 class Keeper(Generic[Value]):

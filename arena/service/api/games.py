@@ -15,6 +15,7 @@ from arena.contest.messages import (
 )
 from arena.contest.refusals import NotFoundError
 from arena.errors import InputError
+from arena.service.keeping import one_at_a_time
 from arena.service.overview import TheOverview
 from arena.service.visitors import ApiAccount, ApiVisitor, TheStore
 from arena.store.game_search import GameFilter, games_after, search_games
@@ -41,6 +42,7 @@ async def leaderboard(overview: TheOverview, mode: Mode = Mode.TWO_PLAYERS) -> A
 
 
 @router.get("/games", response_model=list[GameSummary], response_model_exclude_unset=True)
+@one_at_a_time
 def games(
     store: TheStore,
     tournament: str | None = None,

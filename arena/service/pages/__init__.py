@@ -34,6 +34,7 @@ PARTS = (
 def add_pages(app: FastAPI) -> None:
     app.state.watchers = leaderboards.Watchers(app.state.store)
     app.state.pairings = Keeper(capacity=1000)
+    app.state.replays = Keeper(capacity=50)
     app.state.tournament_tables = Keeper(capacity=200)
     app.state.failure_page = failures.failure_page
     for part in PARTS:

@@ -8,6 +8,7 @@ from arena.contest.accounts import may_see_inside
 from arena.contest.discretion import without_paths
 from arena.contest.refusals import NotFoundError
 from arena.errors import InputError
+from arena.service.keeping import one_at_a_time
 from arena.service.pages.visits import TheVisit
 from arena.store.games import find_game
 from arena.text import shown
@@ -17,6 +18,7 @@ router = APIRouter()
 
 
 @router.get("/games/{tournament}/{number}")
+@one_at_a_time
 def replay(visit: TheVisit, tournament: str, number: str) -> Response:
     id, store = f"{tournament}/{number}", visit.store
     try:
@@ -35,5 +37,7 @@ def replay(visit: TheVisit, tournament: str, number: str) -> Response:
         )
         for fault in played.faults
     ]
-    viewer = replay_html(replace(played, faults=faults))
+    viewer = visit.request.app.state.replays.get(
+        (id, *faults), None, lambda: replay_html(replace(played, faults=faults))
+    )
     return visit.page("replay.html", game=game, own=own, replay=viewer)

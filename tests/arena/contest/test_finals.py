@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from arena.contest.checker import reject
 from arena.contest.finals import check_playable, start_final
 from arena.contest.marking import marks
 from arena.contest.settings import change_settings
@@ -15,6 +16,7 @@ from arena.store.contest_tables import Account, Submission
 from arena.store.finals import all_finals
 from arena.store.games import read_games
 from arena.store.pruning import prune
+from arena.store.submissions import read_upload
 from arena.store.tables import Version, now
 from arena.store.tournaments import entrants_of, find_tournament
 from arena.tournaments import state_of
@@ -44,6 +46,30 @@ def test_a_final_waits_for_deadlines_checks_and_the_one_before(store):
         start_final(store)
 
 
+def test_an_upload_that_is_stuck_can_be_rejected_for_the_final_to_start(arena, store):
+    hand_in(store, ann := entrant(store, "Ann"), "mine")
+    stuck = queue(store, ann, "mine")
+    assert "arena contest reject" in arena.refusal("contest", "final")
+    arena("contest", "reject", stuck.id, "--reason", "It hangs npm.")
+    assert read_upload(store, stuck.id).reason == "It hangs npm. mine@1 stays in play."
+    for id, message in [(stuck.id, "has its verdict"), (10**30, "no submission")]:
+        with pytest.raises(InputError, match=message):
+            reject(store, id, "")
+    assert start_final(store).unfinished
+
+
+def test_a_final_that_needs_a_forbidden_dockerfile_is_refused_before_it_is_made(store):
+    hand_in(
+        store,
+        entrant(store, "Ann"),
+        "mine",
+        {"Dockerfile": "FROM scratch", "bot.toml": 'dockerfile = "Dockerfile"'},
+    )
+    with pytest.raises(InputError, match="`mine` was accepted with a Dockerfile"):
+        start_final(store)
+    assert all_finals(store) == []
+
+
 def test_a_dockerfile_that_was_passed_over_in_the_check_is_not_built_for_the_final(store):
     manifest = 'command = ["python", "bot.py"]'
     files = {"bot.py": FIRST_MOVE_BOT, "bot.toml": manifest, "Dockerfile": "FROM scratch"}
@@ -59,6 +85,7 @@ def test_a_dockerfile_that_was_passed_over_in_the_check_is_not_built_for_the_fin
 @pytest.mark.slow
 @pytest.mark.parametrize("mode", [Mode.TWO_PLAYERS, Mode.FIVE_PLAYERS])
 def test_a_final_of_200_gives_everyone_about_the_games_that_were_asked_for(store, mode):
+    change_settings(store, dockerfiles=True)  # So that nothing looks for these bots' files.
     with store.writing() as session:
         for number in range(1, 201):
             session.add(Account(id=number, name=str(number)))

@@ -1,7 +1,9 @@
+import asyncio
+import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-from arena.service.keeping import Keeper
+from arena.service.keeping import Keeper, one_at_a_time
 
 
 def test_a_value_is_made_once_for_a_revision():
@@ -40,3 +42,18 @@ def test_the_oldest_value_makes_room():
     for key in "abc":
         keeper.get(key, 1, lambda: "first")
     assert [keeper.get(key, 1, lambda: "again") for key in "ca"] == ["first", "again"]
+
+
+def test_visitors_of_a_costly_route_take_turns():
+    inside = []
+
+    @one_at_a_time
+    def route(visitor):
+        inside.append(visitor)
+        time.sleep(0.01)
+        return [inside.pop() for _ in list(inside)]
+
+    async def rush():
+        return await asyncio.gather(*(route(visitor=number) for number in range(5)))
+
+    assert asyncio.run(rush()) == [[number] for number in range(5)]
