@@ -70,7 +70,7 @@ def test_a_check_reports_all_and_stores_nothing(arena):
     assert all(each["low"] <= each["win_rate"] <= each["high"] for each in report["scores"])
     assert "mine" in arena("games", "show", report["lost_game_file"]).stdout
     assert arena.json("bot", "logs", path)[0]["text"] == "up\n"
-    assert [bot["version"] for bot in arena.json("bot", "list")] == [None] * 3
+    assert [bot["version"] for bot in arena.json("bot", "list")] == [None] * 5
     assert arena.json("games", "list") == []
 
     choices = arena.refusal("bot", "debug", path, "check:lost")

@@ -15,6 +15,7 @@ from arena.store.tournaments import all_tournaments
 from tests.command import Arena, wait_until
 from tests.matches import MISBEHAVING, open_sandbox, processes_that_mention
 
+pytestmark = pytest.mark.slow
 RESUME = ("tournament", "resume", "cup")
 
 
@@ -82,7 +83,6 @@ def test_a_dead_referees_games_are_played_again(arena, store, expected):
     assert arena.export("cup") == expected
 
 
-@pytest.mark.slow
 def test_two_resumes_of_one_tournament_do_no_harm(arena, store, expected):
     command = arena.start(*run(600))
     wait_until(lambda: games_stored(store))
@@ -94,7 +94,6 @@ def test_two_resumes_of_one_tournament_do_no_harm(arena, store, expected):
     assert arena.export("cup") == expected
 
 
-@pytest.mark.slow
 def test_commands_share_a_store_from_its_first_moment(arena):
     commands = [arena.start("tournament", "run", "random", "collector") for _ in range(4)]
     assert [command.wait(120) for command in commands] == [0] * 4
@@ -102,7 +101,6 @@ def test_commands_share_a_store_from_its_first_moment(arena):
     assert arena.json("leaderboard")["games"] == 400
 
 
-@pytest.mark.slow
 def test_a_full_disk_stops_the_run_and_loses_nothing(arena, expected):
     def mount(*arguments):
         return (
@@ -129,7 +127,6 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(arena, expected):
         subprocess.run(["umount", "--lazy", arena.home], check=True)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("sandbox", ["bubblewrap", "docker"])
 def test_twenty_kills_at_random_moments_lose_and_double_nothing(arena, store, tmp_path, sandbox):
     open_sandbox(sandbox)
