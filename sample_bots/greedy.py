@@ -240,14 +240,16 @@ class Judge:
                 tables += [swapped(rows, self.me, at, seat, other) for other in range(len(row))]
         uses = [self.table(each, tops) for each in tables]
         if card is Animal.PARROT:
-            uses += [self.draw(rows, tops, deck) for deck in (0, 1) if tops[deck]]
+            uses += self.known_cards(rows, tops)
         elif draws_again(rows[self.me], card):
             uses.append(self.again(rows, tops))
         return max(uses)
 
     def again(self, rows: Rows, tops: Tops) -> float:
-        known = (self.draw(rows, tops, deck) for deck in (0, 1) if tops[deck])
-        return max([self.table(rows, tops) + EXTRA_TURN, *known])
+        return max([self.table(rows, tops) + EXTRA_TURN, *self.known_cards(rows, tops)])
+
+    def known_cards(self, rows: Rows, tops: Tops) -> list[float]:
+        return [self.draw(rows, tops, deck) for deck in (0, 1) if tops[deck]]
 
     def call(self, animal: Animal, deck: int) -> float:
         rows, tops = self.rows, self.tops

@@ -13,10 +13,10 @@ from arena.viewer.frames import frame_after
 from arena.viewer.narration import animal_name
 from arena.viewer.page import STATIC, replay_html, replay_page
 from referee.rules import Mode
+from tests.browsing import chromium
 from tests.played_games import HOSTILE, HOSTILE_SHOWN, random_game
 
 pytestmark = pytest.mark.slow
-playwright = pytest.importorskip("playwright.sync_api")
 
 GAME = random_game(Mode.TWO_PLAYERS)
 STEPS = Story(GAME).steps
@@ -25,10 +25,8 @@ ROWS = """rows => rows.map(row => [...row.children].map(card => card.dataset.ani
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture
