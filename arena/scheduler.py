@@ -18,9 +18,9 @@ from referee.withdrawals import Withdrawals
 VOIDS_PER_GAME = 3
 FIRST_BATCH_GAMES = 32
 MAX_BATCH_GAMES = 2048
-BATCH_SECONDS = 5.0
-SHORTEST_BATCH_SECONDS = 1.0
-"""Towards its end a batch's messages grow small, so short batches are wasteful."""
+SECONDS_PER_BOT = 2.5
+FEWEST_SECONDS_PER_BOT = 0.5
+"""In every batch a bot may have to start, and its last messages are small. Short ones waste that."""
 
 
 class Scheduler:
@@ -63,26 +63,28 @@ class Scheduler:
                 self._unsent.append(order)
 
     def _assign_batch(self) -> None:
-        size = self._batch_size()
         orders: list[GameOrder] = []
         bots: set[int] = set()
-        while self._unsent and len(orders) < size:
-            if len(more := bots.union(self._unsent[0].lineup)) > BOTS_PER_BATCH:
+        for order in self._unsent:
+            more = bots.union(order.lineup)
+            if len(more) > BOTS_PER_BATCH or len(orders) >= self._batch_size(len(more)):
                 break
             bots = more
-            orders.append(self._unsent.popleft())
+            orders.append(order)
+        for _ in orders:
+            self._unsent.popleft()
         contestants = {bot: self._conditions.contestants[bot] for bot in bots}
         self._sent_at[orders[0].number] = monotonic()
         self._referees.assign(Batch(replace(self._conditions, contestants=contestants), orders))
 
-    def _batch_size(self) -> int:
-        """A few seconds' work, and near the end no more than a fair share of what is left."""
+    def _batch_size(self, bots: int) -> int:
+        """A few seconds' work for each bot, and near the end no more than a fair share of what is left."""
         rate = self._games_per_second
         if not rate:
             return min(FIRST_BATCH_GAMES, ceil(len(self._unsent) / self._referees.idle))
-        share = max(len(self._unsent) / self._referees.jobs, rate * SHORTEST_BATCH_SECONDS)
+        share = max(len(self._unsent) / self._referees.jobs, rate * bots * FEWEST_SECONDS_PER_BOT)
         # Without a floor, a slow batch makes the next one smaller, and so slower still.
-        wanted = max(rate * BATCH_SECONDS, FIRST_BATCH_GAMES)
+        wanted = max(rate * bots * SECONDS_PER_BOT, FIRST_BATCH_GAMES)
         return ceil(min(wanted, share, MAX_BATCH_GAMES))
 
     def _note(self, batch: Batch, report: Report) -> None:

@@ -85,7 +85,13 @@ class _Hall:
         return all(player.games < player.message_size * len(order.lineup) for player in players)
 
     def _next_player(self) -> Player:
-        """Whoever can take the fullest message; of those with a single game, the earliest game."""
+        """Whoever can take the fullest message; of those with a single game, the earliest game.
+
+        A bot that is speeding up goes first, or its small messages would keep new games unopened.
+        """
+        for player in self._players.values():
+            if player.is_speeding_up and player.waiting:
+                return player
         player = max(self._players.values(), key=_ready)
         if _ready(player) > 1:
             return player

@@ -23,6 +23,8 @@ class Player:
         self.games = 0
         """Its unfinished games."""
         self.message_size = 1
+        self.is_speeding_up = True
+        """Whether its messages are only as small as they are because they grow step by step."""
         self.wants_game_over = False
         self.process: RunningBot | None = None
         self._start = start
@@ -105,4 +107,6 @@ class Player:
         # With no room for the journey, a loaded machine would shrink every message to one decision.
         budget = min(MESSAGE_SECONDS, self._limits.move_seconds / 4) + TRANSIT_SECONDS
         fitting = int(budget * decisions / max(seconds, 1e-6))
-        self.message_size = max(min(fitting, 2 * self.message_size, self._ceiling), 1)
+        most = max(min(fitting, self._ceiling), 1)
+        self.message_size = min(most, 2 * self.message_size)
+        self.is_speeding_up = self.message_size < most

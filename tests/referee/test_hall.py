@@ -97,6 +97,23 @@ def test_the_batch_size_changes_no_game(tmp_path):
     assert singly == together
 
 
+@pytest.mark.slow
+def test_bots_that_have_just_started_are_soon_asked_about_many_games_at_once(tmp_path):
+    bot = f"""
+def choose_batch(views):
+    with open({str(tmp_path / "sizes")!r}, "a") as sizes:
+        print(len(views), file=sizes)
+    return [view.rng.choice(view.legal_moves) for view in views]
+"""
+    conditions = conditions_for(tmp_path, [bot] * 6)
+    pairs = [(first, second) for first in range(3) for second in range(3, 6)] * 12
+    orders = [GameOrder(*order) for order in enumerate(pairs)]
+    with Lobby() as lobby:
+        list(play_batch(Batch(conditions, orders), lobby))
+    first_sizes = (tmp_path / "sizes").read_text().split()[:100]
+    assert max(map(int, first_sizes)) >= 16
+
+
 @pytest.mark.parametrize("mode", list(Mode))
 def test_a_record_replays_to_its_result(tmp_path, mode):
     for record in play(conditions_for(tmp_path, [RANDOM] * 2, mode=mode), 4):
