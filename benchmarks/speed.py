@@ -13,14 +13,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 from baseline import round_trips_per_second
 
-PARTS = ("headline", "sandboxes", "table", "peers", "field", "scale")
+PARTS = ("headline", "sandboxes", "table", "peers", "field", "scale", "cluster")
 SAMPLE_SECONDS = 2
+ARENA = Path(sys.executable).with_name("arena")
 
 
 class Run(NamedTuple):
@@ -28,7 +30,7 @@ class Run(NamedTuple):
     games: int
     megabytes: float
     """The peak of the whole process tree, with shared pages counted once."""
-    scheduler_seconds: float
+    own_seconds: float
     """Of processor time, in the command's own process."""
     stored_bytes: int
 
@@ -36,7 +38,7 @@ class Run(NamedTuple):
 def tournament(bots: int, games: int, *options: str, cores: int = 2) -> Run | None:
     """None if the sandbox is not to be had."""
     permitted = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
-    command = ["taskset", "-c", permitted, Path(sys.executable).with_name("arena")]
+    command = ["taskset", "-c", permitted, ARENA]
     command += ["tournament", "run", *(f"bot{number}=random" for number in range(bots))]
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile() as output:
         environment = os.environ | {"ARENA_HOME": home, "ARENA_DB": ""}
@@ -73,6 +75,28 @@ def memory_of(process: psutil.Process) -> int:
             rollup = Path(f"/proc/{member.pid}/smaps_rollup").read_text().split()
             total += int(rollup[rollup.index("Pss:") + 1]) * 1024 if rollup else 0
     return total
+
+
+@contextlib.contextmanager
+def cluster() -> Iterator[tuple[str, psutil.Process]]:
+    """The address and the process of a Dask scheduler on loopback, which has one worker."""
+    with tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as members:
+
+        def start(*arguments: str) -> psutil.Popen:
+            environment = os.environ | {"ARENA_HOME": home}
+            member = psutil.Popen([ARENA, *arguments], env=environment, stderr=subprocess.PIPE)
+            members.enter_context(member)
+            members.callback(member.terminate)
+            return member
+
+        scheduler = start("cluster", "start", "127.0.0.1:0")
+        address = scheduler.stderr.readline().decode().split()[-1].rstrip(".")
+        start("worker", address).stderr.readline()
+        yield address, scheduler
+
+
+def print_cost(title: str, seconds: float, games: int) -> None:
+    print(f"  {title} spends {seconds / games * 1e6:.0f} microseconds on a game", flush=True)
 
 
 class Sheet:
@@ -141,8 +165,15 @@ def main() -> None:
         long = sheet.run(f"2 bots, {10 * games:,} games", 2, 10 * games)
         sheet.target("rate against the shorter run", long.rate / two.rate, least=0.95)
         sheet.target("memory against the shorter run", long.megabytes / two.megabytes, most=1.2)
-        cost = (long.scheduler_seconds - two.scheduler_seconds) / (long.games - two.games)
-        print(f"  the scheduling process spends {cost * 1e6:.0f} microseconds on a game")
+        print_cost("the command", long.own_seconds - two.own_seconds, long.games - two.games)
+    if "cluster" in parts:
+        with cluster() as (address, dask):
+            option = f"--cluster={address}"
+            short = sheet.run(f"A cluster, {games // 20:,} games", 2, games // 20, option)
+            before = sum(dask.cpu_times()[:2])
+            long = sheet.run(f"A cluster, {games:,} games", 2, games, option)
+            print_cost("Dask's scheduler", sum(dask.cpu_times()[:2]) - before, long.games)
+        print_cost("the command", long.own_seconds - short.own_seconds, long.games - short.games)
     sys.exit(sheet.missed)
 
 
