@@ -20,7 +20,7 @@ FIRST_BATCH_GAMES = 32
 MAX_BATCH_GAMES = 2048
 SECONDS_PER_BOT = 2.5
 FEWEST_SECONDS_PER_BOT = 0.5
-"""In every batch a bot may have to start, and its last messages are small. Short ones waste that."""
+"""Each bot of a batch may have to start, and its last messages are small, however short it is."""
 
 
 class Scheduler:
@@ -78,7 +78,7 @@ class Scheduler:
         self._referees.assign(Batch(replace(self._conditions, contestants=contestants), orders))
 
     def _batch_size(self, bots: int) -> int:
-        """A few seconds' work for each bot, and near the end no more than a fair share of what is left."""
+        """A few seconds' work for each bot, and near the end a fair share of what is left."""
         rate = self._games_per_second
         if not rate:
             return min(FIRST_BATCH_GAMES, ceil(len(self._unsent) / self._referees.idle))
