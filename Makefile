@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# Under a later Python the pinned versions have no wheels, and would be compiled.
+PINS = $(shell $(BIN)/python -c 'import sys; print("-c constraints.txt" * (sys.version_info < (3, 15)))')
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary $(PINS)
 # An editable install leaves this out, and Python may have been told not to do it by itself.
 COMPILE := $(BIN)/python -m compileall -q arena cli referee
 GENERATED ?= .
