@@ -15,7 +15,7 @@ from pathlib import Path
 
 from arena.bundles import Bundle, open_bundle, read_bundle
 from arena.errors import InputError
-from arena.names import checked_name, entrant_label, tidy_name
+from arena.names import checked_name, entrant_label, tidy_name, versioned
 from arena.store import Store
 from arena.store.bots import current_versions, find_version
 from arena.store.tables import Tournament
@@ -54,8 +54,7 @@ class Candidate:
     @property
     def pinned_label(self) -> str:
         """With its version, if it has one, as BOT is written."""
-        name = f"{self.name}@{self.version}" if self.version else self.name
-        return entrant_label(name, self.overrides)
+        return versioned(self.label, self.version)
 
 
 @contextmanager
@@ -137,8 +136,8 @@ class CandidateReader:
             path = Path.home() / text[2:] if text.startswith("~/") else self._folder / text
             bundle = self._copy(path)
             return Candidate(bundle.name, bundle, source=path)
-        versioned = _VERSIONED.fullmatch(text)
-        name, number = (versioned["name"], int(versioned["number"])) if versioned else (text, None)
+        pinned = _VERSIONED.fullmatch(text)
+        name, number = (pinned["name"], int(pinned["number"])) if pinned else (text, None)
         if not (version := find_version(self._store, composed(shown(name)), number)):
             raise self._unknown(text)
         bundle = open_bundle(version.digest, self._store.home.bundles)

@@ -9,6 +9,7 @@ from typing import Any
 from arena.analysis.meter import LuckMeter
 from arena.candidates import Candidate
 from arena.home import Home
+from arena.names import versioned
 from arena.programs import prepare_contestant
 from arena.ratings.adjusted import OPENING_GAMES, AdjustedTest
 from arena.ratings.sequential import (
@@ -19,6 +20,10 @@ from arena.ratings.sequential import (
     seating_cycle,
 )
 from arena.scheduler import Scheduler
+from arena.sources import path_in
+from arena.store import Store
+from arena.store.bots import find_version
+from arena.text import composed, shown
 from arena.venues import Venue, local_sandbox, referees_at
 from referee.limits import Limits
 from referee.records import Conditions, Fault, GameOrder, GameRecord
@@ -47,6 +52,14 @@ def luck_pays(playing_seconds: float, measuring_seconds: float, jobs: int) -> bo
     """The referees share the playing, but one process measures every game's luck."""
     with_luck = max(measuring_seconds, (playing_seconds + measuring_seconds) / jobs)
     return with_luck < LUCK_SAVES * playing_seconds / jobs
+
+
+def old_bot_meant(store: Store, new: str, old: str) -> str:
+    """In `compare ./ada ada` the name is the submitted bot, though it is a path too."""
+    name = old.partition(",")[0]
+    is_one_path = name != new.partition(",")[0] and path_in(old) and path_in(old) == path_in(new)
+    submitted = find_version(store, composed(shown(name))) if is_one_path else None
+    return versioned(old, submitted.number) if submitted else old
 
 
 def labels_apart(bots: Sequence[Candidate], typed: Sequence[str]) -> Sequence[str]:
@@ -170,7 +183,7 @@ class Comparison:
                 "variance_ratio": round(test.variance_ratio, 4),
             },
             "adjusted_games": test.adjusted_games,
-            "luck": self.luck is not False,
+            "luck_measured": self.luck is not False,
             "bound": None if self.failing else test.bound,
             "games": test.games,
             **{result: self.results[result] for result in ("wins", "draws", "losses")},

@@ -29,7 +29,7 @@ class Reply(NamedTuple):
 
 
 def view_at(occasion: Occasion) -> View:
-    return View(occasion.scene.decisions(occasion.limits)[-1], {}, occasion.limits.move_seconds)
+    return View(occasion.scene.decisions(occasion.limits)[-1], {}, occasion.limits.move_time)
 
 
 def ask_at_terminal(
@@ -44,8 +44,8 @@ def ask_at_terminal(
     orders = {
         "decisions": [each.SerializeToString().hex() for each in occasion.scene.decisions(limits)],
         "params_json": bot.params_json,
-        "move_time": limits.move_seconds,
-        "memory_mb": limits.memory_mb + _DEBUGGER_MB if ran_out else None,
+        "move_time": limits.move_time,
+        "memory_mb": limits.memory + _DEBUGGER_MB if ran_out else None,
         "history": history,
         "pdb": post_mortem,
     }
@@ -73,7 +73,6 @@ def ask_in_sandbox(
     bot: Contestant, occasion: Occasion, sandbox: Sandbox, *, history: bool
 ) -> Reply:
     """Any bot, under the limits that it had. Without `history` it is told the game all at once."""
-    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     scene, limits = occasion.scene, occasion.limits
     conditions = Conditions(Mode(scene.mode), scene.secret, {0: bot}, limits, sandbox)
     with Lobby() as lobby:

@@ -25,7 +25,7 @@ try:
     from pettingzoo.utils.wrappers.order_enforcing import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "The environment needs an extra: install collect-arena with [pettingzoo] after its path.",
+        "The environment needs an extra: run pip install '.[pettingzoo]' in the arena's checkout.",
         name=error.name,
     ) from None
 
@@ -117,7 +117,7 @@ class CollectEnv(AECEnv[str, Seen, int | None]):
         """What a bot in that seat would be shown, but for `events`."""
         seat = self._table.seats[self.possible_agents.index(agent)]
         question = seat.question(events_told=len(self._table.events))
-        return View(Decision.FromString(question), {}, _LIMITS.move_seconds)
+        return View(Decision.FromString(question), {}, _LIMITS.move_time)
 
     def render(self) -> str | None:
         if self.render_mode != "human":

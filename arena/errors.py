@@ -12,3 +12,7 @@ class MovesNotKeptError(ArenaError):
 
 class InputError(ArenaError):
     """The request or one of its files is wrong. Nothing was changed."""
+
+
+class NotFoundError(InputError):
+    """The request names a bot, a game or the like that is not there."""

@@ -4,8 +4,9 @@ import numpy as np
 
 from arena.candidates import ANCHOR
 from arena.errors import InputError
-from arena.ratings import NoMaximumError, Results, fit_ratings
+from arena.ratings.fit import NoMaximumError, fit_ratings
 from arena.ratings.placing import placed
+from arena.ratings.results import Results
 from arena.result_files import ResultFile
 from arena.standings import Standing, Standings
 from arena.text import shown

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from arena.candidates import SAMPLES, read_candidates
 from arena.checks.latest import latest_check
 from arena.errors import InputError
-from arena.names import entrant_label
+from arena.names import entrant_label, versioned
 from arena.sources import path_in, written_path
 from arena.store import Store
 from arena.store.bots import StoredEntrant, current_versions, entrants_by_id, find_version, name_at
@@ -94,8 +94,7 @@ def _from_check(store: Store, name: str, wanted: LogFilter) -> list[Entry]:
     if check["source"]:
         written = written_path(name, Path(check["source"]), check["overrides"])
     else:
-        stored = f"{name}@{check['version']}" if check["version"] else name
-        written = entrant_label(stored, check["overrides"])
+        written = versioned(entrant_label(name, check["overrides"]), check["version"])
     entries = check_entries(check, wanted)
     for entry in entries:
         if entry["fault"]:
@@ -112,7 +111,7 @@ def check_entries(check: dict[str, Any], wanted: LogFilter) -> list[Entry]:
             "seat": fault["scene"]["seat"],
             "fault": {
                 "kind": fault["kind"],
-                "move": len(fault["scene"]["moves"]) + 1,
+                "move_number": len(fault["scene"]["moves"]) + 1,
                 "evidence": fault["evidence"],
             },
         }

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from arena.errors import InputError
 from arena.text import composed, shown
@@ -46,10 +47,27 @@ def entrant_label(name: str, overrides: Mapping[str, str]) -> str:
     return ",".join([name, *(f"{key}={value}" for key, value in overrides.items())])
 
 
-def names_of(label: str, version: int) -> set[str]:
-    """All that a user may call an entrant: with or without its version, and its overrides."""
+def versioned(label: str, version: int | None) -> str:
+    """As BOT is written: `ada@2,depth=3`."""
     name, comma, overrides = label.partition(",")
-    return {bot + end for bot in (name, f"{name}@{version}") for end in ("", comma + overrides)}
+    return f"{name}@{version}{comma}{overrides}" if version else label
+
+
+def told_apart(labels: Sequence[str], versions: Sequence[int | None]) -> list[str]:
+    """With its version for each bot that is there in more than one."""
+    found = defaultdict(set)
+    for label, version in zip(labels, versions, strict=True):
+        found[label.partition(",")[0]].add(version)
+    return [
+        versioned(label, version) if len(found[label.partition(",")[0]]) > 1 else label
+        for label, version in zip(labels, versions, strict=True)
+    ]
+
+
+def names_of(label: str, version: int | None) -> set[str]:
+    """All that a user may call an entrant: with or without its version, and its overrides."""
+    labels = (label, label.partition(",")[0])
+    return {*labels, *(versioned(each, version) for each in labels)}
 
 
 def tidy_name(text: str) -> str:

@@ -8,16 +8,8 @@ from arena.errors import InputError
 from arena.formats import DEFAULT_GAMES, Format
 from arena.schedules import SCHEDULES, Schedule
 from arena.store.tables import Tournament
-from referee.limits import Limits
+from referee.limits import RANGES, Limits
 from referee.rules import Mode
-
-LIMIT_FIELDS = {
-    "move_time": "move_seconds",
-    "start_time": "start_seconds",
-    "memory": "memory_mb",
-    "batch": "batch",
-}
-"""From a limit's name as an option or in a file, to its name in `Limits`."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +38,8 @@ class Plan:
 
     def amended(self, settings: Mapping[str, Any]) -> "Plan":
         """With these settings, named as options are, in place of its own."""
-        changes = {key: value for key, value in settings.items() if key not in LIMIT_FIELDS}
-        limits = {field: settings[key] for key, field in LIMIT_FIELDS.items() if key in settings}
+        changes = {key: value for key, value in settings.items() if key not in RANGES}
+        limits = {key: value for key, value in settings.items() if key in RANGES}
         implied = Format.SAMPLE if "budget" in settings else self.format
         changes["format"] = format = Format(settings.get("format", implied))
         if format is Format.SAMPLE and "games" in settings:

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from arena.building import npm
 from arena.building.cache import cached
-from arena.building.cache import publish_folder as publish_folder
 from arena.building.fetching import AllowedPackages
 from arena.building.steps import built, with_folder
 from arena.bundles import Bundle
@@ -42,6 +41,12 @@ _ANY_PACKAGES = AllowedPackages()
 _NODE = "Install Node.js 18 or later: `apt install nodejs npm`, or https://nodejs.org"
 _COMPILER = "Install a compiler and make: `apt install build-essential`, or the like."
 _HOW_TO_GET = {"node": _NODE, "npm": _NODE, "make": _COMPILER, "g++": _COMPILER, "gcc": _COMPILER}
+
+
+class UnbuiltError(InputError):
+    def __init__(self, bot: str, cause: BuildError) -> None:
+        super().__init__(f"`{bot}` could not be built: {cause}")
+        self.cause = cause
 
 
 def program_for(bundle: Bundle, home: Home) -> Program:
@@ -76,7 +81,7 @@ def prepare_contestant(
             raise BuildError("It has both `build` and a Dockerfile. Make the step a RUN there.")
         sandbox.prepare(program)
     except BuildError as error:
-        raise InputError(f"`{bot.name}` could not be built: {error}") from None
+        raise UnbuiltError(bot.name, error) from None
     return Contestant(program, params_json)
 
 

@@ -11,7 +11,7 @@ from arena.standings import Standing, Standings
 from arena.store import Store
 from arena.store.bots import entrants_by_id
 from arena.store.ladders import ladder_is_running, quarantines
-from arena.store.standings import ladder_revision, load_standings, save_standings
+from arena.store.standings import leaderboard_revision, load_standings, save_standings
 from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of, withdrawn_from
 from referee.rules import Mode
@@ -43,20 +43,24 @@ def stored_leaderboard(store: Store, mode: Mode) -> Standings:
 
 def leaderboard(store: Store, mode: Mode) -> Standings:
     """Fitted again only if games have been played since it was stored, and no ladder will do it."""
-    revision = ladder_revision(store, mode)
+    revision = leaderboard_revision(store, mode)
     stored = stored_leaderboard(store, mode)
     if stored.revision >= revision or ladder_is_running(store):
         return stored
 
-    from arena.store.outcomes import ladder_outcomes
+    from arena.store.outcomes import leaderboard_outcomes
 
-    standings = rank_ladder(store, ladder_outcomes(store, mode), revision, stored.anchor_entrant)
+    standings = rank_leaderboard(
+        store, leaderboard_outcomes(store, mode), revision, stored.anchor_entrant
+    )
     with store.writing() as session:
         save_standings(session, standings)
     return standings
 
 
-def rank_ladder(store: Store, outcomes: "Outcomes", revision: int, pinned: int | None) -> Standings:
+def rank_leaderboard(
+    store: Store, outcomes: "Outcomes", revision: int, pinned: int | None
+) -> Standings:
     """A leaderboard from its games. It lists the quarantined too, though they may have none."""
     standings = _rank(store, outcomes, pinned=pinned)
     held = [quarantine.entrant_id for quarantine in quarantines(store, outcomes.mode)]
@@ -76,7 +80,7 @@ def _rank(
 ) -> Standings:
     """`entrants` are by default those who played. `pinned` stays the anchor while it has games."""
     from arena.candidates import ANCHOR
-    from arena.ratings import fit_ratings
+    from arena.ratings.fit import fit_ratings
     from arena.ratings.placing import placed
 
     rated = outcomes.that_count()

@@ -7,7 +7,7 @@ it is not, so that it cannot stop the class.
 import os
 import re
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -37,8 +37,13 @@ class Roster:
         home: Home,
         copies: ExitStack,
         tell: Callable[[str], None] = lambda _: None,
+        reserved: Collection[str] = (),
     ) -> None:
-        """`tell` is given a sentence for each submission that is left out or renamed."""
+        """`tell` is given a sentence for each submission that is left out or renamed.
+
+        No submission gets one of the `reserved` names.
+        """
+        self._reserved = reserved
         self.left_out: list[dict[str, str]] = []
         self._named, self._home, self._copies, self._tell = list(named), home, copies, tell
         self._submitted: dict[Path, Candidate] = {}
@@ -55,7 +60,7 @@ class Roster:
                 found[path] = _name_of(path), self._read(path)
             except InputError as error:
                 self._leave_out(path, error)
-        taken = [*SAMPLES, *(bot.name for bot in self.candidates)]
+        taken = [*SAMPLES, *self._reserved, *(bot.name for bot in self.candidates)]
         wished = [name for name, _ in found.values()]
         for path, (name, bundle) in found.items():
             if (free := unused_name(name, taken)) != name:

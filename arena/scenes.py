@@ -86,9 +86,8 @@ def stored_occasion(
         fault = next((fault for fault in faults if fault.seat in own_seats), faults[0])
         scene = scene_of_fault(game.mode, tournament.secret, game.number, fault.decision)
         return Occasion(game.id, scene, limits, fault.kind)
-    if not game.replay:
-        raise InputError(f"The moves of {game.id} were not kept.")
-    moves = list(game.replay.play_through(game.replay.start()))
+    replay = game.kept_replay()
+    moves = list(replay.play_through(replay.start()))
     seat = seat if seat is not None else own_seats[0] if own_seats else 0
     whole = Scene(game.mode, tournament.secret, game.number, moves, seat, 0)
     return occasion_in(game.id, whole, limits, move)
@@ -105,7 +104,7 @@ def occasion_in(title: str, whole: Scene, limits: Limits, move: int | None) -> O
                 f"Move {move} of {title}, `{made}`, was the only legal one, so no bot was asked."
             )
         if number == move:
-            time_left = limits.move_seconds + limits.reserve_seconds
+            time_left = limits.full_clock
             scene = replace(
                 whole, moves=whole.moves[: number - 1], seat=game.turn, time_left=time_left
             )

@@ -11,7 +11,7 @@ from math import ceil
 from time import monotonic
 
 from arena.errors import ArenaError
-from arena.venues import RefereePool
+from arena.venues import RefereePool, next_report
 from referee.records import BOTS_PER_BATCH, Batch, Conditions, GameOrder, GameRecord, Report
 from referee.withdrawals import Withdrawals
 
@@ -50,7 +50,7 @@ class Scheduler:
                 yield records
             if not self._awaited:
                 return
-            self._note(*self._referees.next_report())
+            self._note(*next_report(self._referees))
             records = self._take_those_in_order()
 
     def _look_ahead(self, orders: Iterator[GameOrder]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from arena.candidates import SAMPLES
-from arena.names import entrant_label
+from arena.names import entrant_label, versioned
 from arena.store import Store
 from arena.store.bots import StoredEntrant, set_source, source_of
 
@@ -32,7 +32,7 @@ def written_as(store: Store, bot: StoredEntrant) -> str:
     source = source_of(store, bot.name)
     if source and os.path.lexists(source):
         return written_path(bot.name, Path(source), bot.overrides)
-    return entrant_label(f"{bot.name}@{bot.version}", bot.overrides)
+    return versioned(bot.label, bot.version)
 
 
 def written_path(name: str, path: Path, overrides: Mapping[str, str]) -> str:

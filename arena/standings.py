@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from arena.names import told_apart
 from referee.rules import Mode
 from referee.withdrawals import RULE
 
@@ -86,11 +87,8 @@ class Standings:
     @cached_property
     def names(self) -> dict[int, str]:
         """By entrant. A name has its version where the table holds several."""
-        versions = _sorted_into(self.rows, lambda row: row.bot)
-        return {
-            row.entrant: f"{row.bot}@{row.version}" if len(versions[row.bot]) > 1 else row.bot
-            for row in self.rows
-        }
+        names = told_apart([row.bot for row in self.rows], [row.version for row in self.rows])
+        return {row.entrant: name for row, name in zip(self.rows, names, strict=True)}
 
     def flags(self, row: Standing) -> list[str]:
         """A word for each of the `notes` that bears on this row."""

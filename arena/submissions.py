@@ -1,12 +1,11 @@
 """Makes a candidate a stored bot, once it has passed the short check, and retires it."""
 
-from typing import Any
-
-from arena.candidates import SAMPLES, YARDSTICKS, Candidate
-from arena.checks import Report, check_bot
+from arena.candidates import YARDSTICKS, Candidate
+from arena.checks import CheckReport, check_bot
 from arena.errors import ArenaError, InputError
 from arena.sources import path_in
 from arena.store import Store
+from arena.store.accounts import check_unowned
 from arena.store.bots import (
     BotVersion,
     add_version,
@@ -23,7 +22,7 @@ from referee.sandboxes.interface import Sandbox
 class FailedCheckError(ArenaError):
     """The upload has faults. Nothing of it was stored."""
 
-    def __init__(self, report: Report, in_play: BotVersion | None) -> None:
+    def __init__(self, report: CheckReport, in_play: BotVersion | None) -> None:
         stays = f" {in_play.name}@{in_play.number} stays in play." if in_play else ""
         super().__init__(f"`{report.bot}` failed its check, and was not submitted.{stays}")
         self.report = report
@@ -42,7 +41,7 @@ def check_submittable(candidate: Candidate) -> None:
 
 def submit(
     store: Store, candidate: Candidate, sandbox: Sandbox, limits: Limits
-) -> tuple[BotVersion, bool, Report]:
+) -> tuple[BotVersion, bool, CheckReport]:
     """The version that is now in play, whether it is new, and what its check found."""
     check_submittable(candidate)
     report = check_bot(candidate, store.home, sandbox, limits)
@@ -51,14 +50,8 @@ def submit(
         raise FailedCheckError(report, last if last and not last.retired else None)
     candidate.bundle.keep()
     with store.writing() as session:
+        check_unowned(session, candidate.name)
         return *add_version(session, candidate.name, candidate.bundle.digest), report
-
-
-def listed_bots(store: Store) -> list[dict[str, Any]]:
-    """The samples first. A sample gets its first version when it first plays."""
-    known = {version.name: version.as_json() for version in current_versions(store)}
-    samples = {name: {"bot": name, "version": None} for name in SAMPLES}
-    return [bot | {"sample": name in SAMPLES} for name, bot in (samples | known).items()]
 
 
 def retire(store: Store, bot: str) -> BotVersion:

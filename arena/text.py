@@ -6,6 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _WIDE_MARKS = {
@@ -14,6 +15,7 @@ _WIDE_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_NAMES_ITS_ENCODING = re.compile(rb"(.*\n)?[ \t]*#.*coding[:=]")
 _WINDOWS_SHEBANG = re.compile(rb"\xef\xbb\xbf#!|#![^\n]*\r\n|\xff\xfe#\0!\0|\xfe\xff\0#\0!")
 
 
@@ -31,6 +33,17 @@ def tidied(content: bytes) -> bytes:
     if b"\0" in text:
         return content
     return re.sub(rb"\r\r?\n?", b"\n", text.removeprefix(codecs.BOM_UTF8))
+
+
+def tidied_python(content: bytes) -> bytes:
+    """Python itself refuses the Windows-1252 that Notepad calls ANSI, unless a comment names it."""
+    source = tidied(content)
+    if b"\0" in source or _NAMES_ITS_ENCODING.match(source):
+        return source
+    for encoding in ("utf-8", "cp1252"):
+        with suppress(UnicodeError):
+            return source.decode(encoding).encode()
+    return source
 
 
 def wide_encoding(content: bytes) -> str | None:

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from arena.building.cache import publish_folder
 from arena.bundles.folders import DiskEntry
 from arena.bundles.manifest import MANIFEST_FILE
 from arena.bundles.toml_file import TomlFile
@@ -16,20 +17,14 @@ from arena.candidates import Candidate, CandidateReader, entered_in
 from arena.errors import InputError
 from arena.formats import Format
 from arena.names import checked_name, entrant_label, unused_name
-from arena.plans import LIMIT_FIELDS, Plan
-from arena.programs import publish_folder
+from arena.plans import Plan
 from arena.store import Store
 from arena.store.tables import Tournament
 from arena.text import did_you_mean, shown
+from referee.limits import RANGES
 from referee.rules import Mode
 
 PUBLISHED_FILE = "tournament.toml"
-LIMIT_RANGES: dict[str, tuple[float, float]] = {
-    "move_time": (0.001, 3600),
-    "start_time": (0.1, 3600),
-    "memory": (64, 1 << 20),
-    "batch": (1, 512),
-}
 _KEYS = ("name", "mode", "format", "games", "budget", "seed", "rated", "entrants", "submissions")
 _OVERRIDE = re.compile(r",[\w-]+=")
 _OF_THE_MACHINE = ("sandbox", "jobs")
@@ -49,7 +44,7 @@ class TournamentFile(TomlFile):
         if not self.table:
             raise InputError(f'{shown(path)} is empty. Begin with entrants = ["random", "greedy"].')
         for key in self.table:
-            if key in LIMIT_FIELDS:
+            if key in RANGES:
                 raise self.mistake(f"move `{key}` below a line that says [limits].", key)
             if key in _OF_THE_MACHINE:
                 raise self.mistake(f"whoever runs the file chooses this, with --{key}.", key)
@@ -123,11 +118,11 @@ class TournamentFile(TomlFile):
         for key in limits:
             if key in _KEYS:
                 raise self.mistake(f"move `{key}` above [limits].", "limits", key)
-        self.check_keys(LIMIT_RANGES, f"The limits are {', '.join(LIMIT_RANGES)}.", "limits")
+        self.check_keys(RANGES, f"The limits are {', '.join(RANGES)}.", "limits")
         return {key: self._limit(key, value) for key, value in limits.items()}
 
     def _limit(self, key: str, value: Any) -> float:
-        least, most = LIMIT_RANGES[key]
+        least, most = RANGES[key]
         kind = type(least)
         if type(value) not in (int, kind) or not least <= value <= most:
             number = "a whole number" if kind is int else "a number of seconds"
@@ -195,7 +190,7 @@ def _entrants(store: Store, tournament: Tournament) -> list[Candidate]:
 def _written(tournament: Tournament, entrants: Sequence[str]) -> str:
     plan = Plan.of(tournament)
     settings = {"mode": plan.mode, **plan.schedule_settings, "seed": plan.seed, "rated": plan.rated}
-    limits = {key: getattr(plan.limits, field) for key, field in LIMIT_FIELDS.items()}
+    limits = {key: getattr(plan.limits, key) for key in RANGES}
     lines = [
         # Not as its `name`, which is taken.
         f"# {tournament.name}, played on {tournament.created_at:%Y-%m-%d}.",

@@ -18,6 +18,7 @@ from arena.scheduler import Scheduler
 from arena.schedules import Schedule
 from arena.sources import remember_source
 from arena.store import Store
+from arena.store.accounts import check_unowned
 from arena.store.bots import add_entrant, add_version
 from arena.store.ladders import ladder_is_running
 from arena.store.outcomes import tournament_outcomes
@@ -28,7 +29,7 @@ from arena.venues import Venue, local_sandbox, referees_at
 from referee.limits import Limits
 from referee.records import Conditions, GameOrder, GameRecord
 from referee.rules import Mode
-from referee.seeds import new_secret
+from referee.seeds import secret_from
 from referee.withdrawals import Withdrawals
 
 
@@ -69,6 +70,7 @@ def create_tournament(
         entrants = []
         for bot in candidates:
             if bot.version is None:
+                check_unowned(session, bot.name)
                 add_version(session, bot.name, bot.bundle.digest)
             entrants.append(add_entrant(session, bot.name, bot.bundle.digest, bot.overrides))
         add_tournament(session, tournament, entrants)
@@ -76,11 +78,6 @@ def create_tournament(
         if bot.source:
             remember_source(store, bot.name, str(bot.source.absolute()))
     return tournament
-
-
-def secret_from(seed: str | None) -> str:
-    # A seed from a command line can hold bytes that are not text.
-    return new_secret() if seed is None else seed.encode(errors="replace").decode()
 
 
 def play_tournament(

@@ -20,13 +20,18 @@ class RefereePool(Protocol):
 
     def assign(self, batch: Batch) -> None: ...
 
-    def next_report(self) -> tuple[Batch, Report]: ...
-
     def report_within(self, seconds: float) -> tuple[Batch, Report] | None: ...
 
     def __enter__(self) -> Self: ...
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None: ...
+
+
+def next_report(referees: RefereePool) -> tuple[Batch, Report]:
+    # A wait without end cannot be interrupted on Windows.
+    while not (heard := referees.report_within(0.25)):
+        pass
+    return heard
 
 
 @dataclass(frozen=True)

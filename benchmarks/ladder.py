@@ -12,10 +12,10 @@ from big_store import fill
 
 from arena.contest.ladder.leaderboards import Leaderboards
 from arena.home import Home
-from arena.rankings import rank_ladder, stored_leaderboard
+from arena.rankings import rank_leaderboard, stored_leaderboard
 from arena.store import Store
 from arena.store.ladders import open_ladder, strike_games, take_numbers
-from arena.store.outcomes import ladder_outcomes
+from arena.store.outcomes import leaderboard_outcomes
 from arena.store.pruning import prune
 from arena.store.recording import Recorder
 from referee.limits import Limits
@@ -59,7 +59,7 @@ def measure(store: Store, games: int) -> None:
     timed("Refit after that", lambda: leaderboards.refresh(MODE))
     print(timed("Prune", lambda: prune(store, 500)))
     stored = timed("Read the leaderboard", lambda: stored_leaderboard(store, MODE))
-    if stored != rank_ladder(store, ladder_outcomes(store, MODE), stored.revision, None):
+    if stored != rank_leaderboard(store, leaderboard_outcomes(store, MODE), stored.revision, None):
         sys.exit("The stored leaderboard differs from a full refit.")
 
 

@@ -57,7 +57,7 @@ def play(pairing: Pairing, secret: str, number: int) -> GameRecord:
     while not table.game.over:
         seat = table.game.turn
         question = Decision.FromString(table.seats[seat].question(events_told=len(table.events)))
-        table.play(bots[lineup[seat]](View(question, {}, limits.move_seconds)))
+        table.play(bots[lineup[seat]](View(question, {}, limits.move_time)))
     return table.record()
 
 

@@ -29,7 +29,7 @@ from arena.rankings import leaderboard
 from arena.service.pages.guides import STARTER
 from arena.store import Store
 from arena.store.bots import current_versions
-from arena.store.standings import ladder_revision
+from arena.store.standings import leaderboard_revision
 from arena.store.submissions import count_waiting, read_uploads
 from referee.rules import Mode
 
@@ -140,7 +140,7 @@ def told(what: str, waits: list[float], remark: str = "") -> float:
 
 async def measure(store: Store, server: psutil.Process, port: int, tokens, options) -> bool:
     def played() -> int:
-        return ladder_revision(store, MODE) - options.games
+        return leaderboard_revision(store, MODE) - options.games
 
     await wait_until(played)
     strangers = [""] * options.readers

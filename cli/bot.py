@@ -1,6 +1,5 @@
 """`arena bot check | submit | list | retire`"""
 
-import math
 from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Any
@@ -10,22 +9,12 @@ import typer
 from cli import options
 from cli.arenas import Local, open_arena
 from cli.options import DEFAULTS, AsJson, SandboxName
-
-_LIMITS = {
-    "move_time": "move_seconds",
-    "start_time": "start_seconds",
-    "memory": "memory_mb",
-    "batch": "batch",
-}
+from referee.limits import RANGES
 
 
 def _limits_given(context: typer.Context) -> dict[str, Any]:
     """The rest are the arena's to set."""
-    return {
-        limit: context.params[option]
-        for option, limit in _LIMITS.items()
-        if (source := context.get_parameter_source(option)) and source.name != "DEFAULT"
-    }
+    return {limit: context.params[limit] for limit in RANGES if options.was_typed(context, limit)}
 
 
 def check(
@@ -40,9 +29,9 @@ def check(
         typer.Option(metavar="TEXT", help="For other positions. By default always the same."),
     ] = None,
     sandbox: options.SandboxOption = SandboxName.AUTO,
-    move_time: options.MoveTime = DEFAULTS.move_seconds,
-    start_time: options.StartTime = DEFAULTS.start_seconds,
-    memory: options.Memory = DEFAULTS.memory_mb,
+    move_time: options.MoveTime = DEFAULTS.move_time,
+    start_time: options.StartTime = DEFAULTS.start_time,
+    memory: options.Memory = DEFAULTS.memory,
     batch: options.BatchSize = DEFAULTS.batch,
     local: Local = False,
     as_json: AsJson = False,
@@ -54,10 +43,9 @@ def check(
     from cli.checking import keep_report, print_report
     from cli.confinement import sandbox_for
     from cli.terminal import notice, print_json
+    from referee.seeds import secret_from
 
-    if math.isnan(seconds):
-        raise typer.BadParameter("nan is not a number.", param_hint="--seconds")
-    seed = SEED if seed is None else seed.encode(errors="replace").decode()
+    seed = secret_from(SEED if seed is None else seed)
     with (
         open_arena(local) as arena,
         Store() as store,
@@ -84,9 +72,9 @@ def submit(
         str, typer.Argument(metavar="PATH", help="A file, folder or zip; or NAME=PATH.")
     ],
     sandbox: options.SandboxOption = SandboxName.AUTO,
-    move_time: options.MoveTime = DEFAULTS.move_seconds,
-    start_time: options.StartTime = DEFAULTS.start_seconds,
-    memory: options.Memory = DEFAULTS.memory_mb,
+    move_time: options.MoveTime = DEFAULTS.move_time,
+    start_time: options.StartTime = DEFAULTS.start_time,
+    memory: options.Memory = DEFAULTS.memory,
     batch: options.BatchSize = DEFAULTS.batch,
     local: Local = False,
     as_json: AsJson = False,
@@ -101,7 +89,7 @@ def submit(
     if as_json:
         print_json(facts)
     elif failure:
-        print_faults(check["faults"])
+        print_faults(check.get("faults", []))
     else:
         same = f"This is the same as {version}, which is the version in play."
         say(f"Submitted {version}." if facts["new"] else same)
@@ -142,8 +130,9 @@ def list_all(local: Local = False, as_json: AsJson = False) -> None:
 def _listed(bot: dict[str, Any]) -> list[object]:
     from cli.terminal import local_time
 
-    note = next((word for word in ("sample", "retired", "quarantined") if bot.get(word)), "")
-    if not (bot.get("digest") and bot.get("submitted_at")):
+    marks = {"sample": bot["sample"], "retired": bot["retired"], "quarantined": bot["quarantines"]}
+    note = next(filter(marks.get, marks), "")
+    if not (bot["digest"] and bot["submitted_at"]):
         return [bot["bot"], *"---", note]
     submitted = local_time(datetime.fromisoformat(bot["submitted_at"]))
     return [bot["bot"], bot["version"], bot["digest"][:12], submitted, note]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.candidates import Candidate
-from arena.checks import Report
+from arena.checks import CheckReport
 from arena.checks.latest import save_check
 from arena.home import Home
 from arena.sources import path_in, written_path
@@ -15,7 +15,7 @@ from cli.terminal import command_line, counted, indented, print_table, say
 _DECISIONS = {"start": "while starting", "over": "on hearing that a game was over"}
 
 
-def keep_report(home: Home, report: Report, bot: Candidate, typed: str) -> dict[str, Any]:
+def keep_report(home: Home, report: CheckReport, bot: Candidate, typed: str) -> dict[str, Any]:
     """Save it for `logs` and `debug`, and give it as JSON with the commands that lead on."""
     path = None if bot.version else path_in(typed)
     lost = save_check(home, bot, path, report)
@@ -71,17 +71,17 @@ def print_report(report: Mapping[str, Any], typed: str) -> None:
 
 def _print_measures(report: Mapping[str, Any]) -> None:
     limits, worst, memory = report["limits"], report["worst_seconds"], report["peak_memory_mb"]
-    say(f"Start-up  {_time(report['start_seconds'])} of {_time(limits['start_seconds'])}")
+    say(f"Start-up  {_time(report['start_seconds'])} of {_time(limits['start_time'])}")
     if worst is not None:
-        over = worst > limits["move_seconds"]
+        over = worst > limits["move_time"]
         say(
             f"A move    {_time(report['mean_seconds'])} on average and {_time(worst)} at worst, "
-            f"of {_time(limits['move_seconds'])}"
+            f"of {_time(limits['move_time'])}"
             + (". The excess comes out of a game's small reserve." if over else ""),
             "yellow" if over else "",
         )
     used = "not measured; the limit is" if memory is None else f"{memory:.0f} MB at the peak, of"
-    say(f"Memory    {used} {limits['memory_mb']} MB")
+    say(f"Memory    {used} {limits['memory']} MB")
     if report["repeats"]:
         say(f"Repeats   yes, in all {counted(report['repeated_decisions'], 'decision')} put twice")
     elif report["repeats"] is not None:

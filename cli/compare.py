@@ -37,9 +37,9 @@ def compare(
     jobs: options.Jobs = None,
     cluster: options.ClusterAddress = None,
     sandbox: options.SandboxOption = SandboxName.AUTO,
-    move_time: options.MoveTime = DEFAULTS.move_seconds,
-    start_time: options.StartTime = DEFAULTS.start_seconds,
-    memory: options.Memory = DEFAULTS.memory_mb,
+    move_time: options.MoveTime = DEFAULTS.move_time,
+    start_time: options.StartTime = DEFAULTS.start_time,
+    memory: options.Memory = DEFAULTS.memory,
     batch: options.BatchSize = DEFAULTS.batch,
     as_json: AsJson = False,
 ) -> None:
@@ -47,19 +47,21 @@ def compare(
     from dataclasses import asdict
 
     from arena.candidates import read_candidates
-    from arena.comparisons import Comparison, labels_apart
+    from arena.comparisons import Comparison, labels_apart, old_bot_meant
     from arena.ratings.adjusted import AdjustedTest
     from arena.store import Store
-    from arena.tournaments import secret_from
     from cli.confinement import venue_for
-    from cli.terminal import print_json
+    from cli.terminal import notice, print_json
     from cli.verdicts import print_verdict, watching
+    from referee.seeds import secret_from
 
     test = AdjustedTest(mode.seats, margin=margin, max_games=max_games)
     limits = Limits(move_time, start_time, memory, batch=batch)
     if luck is None and seed is not None:
         luck = True  # A seed must repeat the verdict, so the clock cannot have a say.
-    with Store() as store, read_candidates([new, old], store) as bots:
+    with Store() as store, read_candidates([new, old_bot_meant(store, new, old)], store) as bots:
+        if len({(bot.bundle.digest, *bot.overrides.items()) for bot in bots}) == 1:
+            notice(f"{new} and {old} are the same code, with the same parameters.", "yellow")
         labels = labels_apart(bots, [new, old])
         comparison = Comparison(labels, mode, test, secret_from(seed), luck)
         chosen = venue_for(sandbox, cluster, bots, store.home)

@@ -1,6 +1,5 @@
 """Chooses the sandbox, says which it is, and asks before strangers' code runs without one."""
 
-import sys
 from collections.abc import Sequence
 
 import typer
@@ -10,8 +9,8 @@ from arena.errors import InputError
 from arena.home import Home
 from arena.programs import program_for
 from arena.venues import Venue
-from cli.terminal import counted, harmless, notice
-from referee.sandboxes.choice import choose_sandbox
+from cli.terminal import counted, harmless, is_interactive, notice
+from referee.sandboxes.choice import choose_sandbox, fitting_sandboxes
 from referee.sandboxes.interface import Sandbox
 
 
@@ -27,6 +26,7 @@ def venue_for(
         waiting = f"Waiting for a worker of this release that offers --sandbox {wanted}."
         notice(f"The cluster has {counted(count, 'referee')}." if count else waiting, "dim")
 
+    fitting_sandboxes(wanted, [program_for(candidate.bundle, home) for candidate in candidates])
     return reach_cluster(cluster, str(wanted), home, tell)
 
 
@@ -46,7 +46,7 @@ def _ask_consent(bots: Sequence[str]) -> None:
         f"No sandbox works here, so {', '.join(bots)} could read and change all that you can. "
         "`arena doctor` says how to get one."
     )
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not is_interactive():
         raise InputError(f"{warning} If you trust the code, add --sandbox none.")
     if not typer.confirm(f"{harmless(warning)}\nRun without a sandbox?", err=True):
         raise typer.Abort

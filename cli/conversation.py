@@ -17,7 +17,7 @@ from cli.storytelling import (
     print_step,
     print_turn_heading,
 )
-from cli.terminal import console, say
+from cli.terminal import console, is_interactive, say
 from referee.rules import Mode, Move, Phase, Round
 
 _GOAL = (
@@ -47,7 +47,7 @@ class Conversation:
         self._round_number = 0
         self._turn: int | None = None
         """The last that was given a heading in this round."""
-        self._typing = bool(sys.stdin and sys.stdin.isatty())
+        self._typing = is_interactive()
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         if self._typing:

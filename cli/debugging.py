@@ -73,7 +73,7 @@ def _print_log(entry: dict[str, Any]) -> None:
     if entry["text"]:
         say(indented(entry["text"].rstrip("\n")))
     if fault := entry["fault"]:
-        say(f"Fault: {fault['kind']} at move {fault['move']}", "red")
+        say(f"Fault: {fault['kind']} at move {fault['move_number']}", "red")
         say(indented(fault["evidence"]))
         say(f"To debug: {fault['command']}")
     say()
@@ -142,7 +142,7 @@ def debug(
 
 def _warn_of_no_sandbox(bot: "Candidate", trust: bool) -> None:
     from arena.errors import InputError
-    from cli.terminal import harmless, notice
+    from cli.terminal import harmless, is_interactive, notice
 
     if bot.is_sample or bot.source:
         notice(f"`{bot.name}` runs with no sandbox and no clock.", "dim")
@@ -153,7 +153,7 @@ def _warn_of_no_sandbox(bot: "Candidate", trust: bool) -> None:
     )
     if trust:
         notice(warning.replace("would run", "runs"), "yellow")
-    elif not (sys.stdin and sys.stdin.isatty()):
+    elif not is_interactive():
         raise InputError(f"{warning} Add --trust if you trust it, or else --sandbox auto.")
     elif not typer.confirm(f"{harmless(warning)} --sandbox auto confines it.\nRun it?", err=True):
         raise typer.Abort

@@ -15,6 +15,7 @@ from arena.plans import Plan
 from arena.rosters import Roster
 from arena.schedules import USE_A_SAMPLE
 from arena.store import Store
+from arena.store.accounts import owners
 from arena.store.tables import Tournament
 from arena.tournament_files import TournamentFile, is_tournament_file
 from arena.tournaments import check_plan, create_tournament
@@ -49,7 +50,7 @@ def enter(
         if not folders and len(named) == (1 if plan.format is Format.GAUNTLET else 0):
             entered = [bot.name for bot in named]
             named += [bot for bot in map(reader.read, everyone(store)) if bot.name not in entered]
-        roster = Roster(named, store.home, copies, partial(notice, style="yellow"))
+        roster = Roster(named, store.home, copies, partial(notice, style="yellow"), owners(store))
         for folder in folders.values():
             roster.add_submissions(folder)
         if cluster is None:

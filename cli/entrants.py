@@ -69,17 +69,21 @@ def _add_class(file: Path, column: str | None, as_json: bool) -> None:
         raise InputError(f"Cannot read {shown(file)}: {error.strerror}.") from None
     with Store() as store:
         enrolled, url = enrol(store, listed), _url(store)
-    rows = [
-        {
-            "name": each.account.name,
-            **{f"listed {key}" if key == "name" else key: v for key, v in person.details.items()},
-            "link": sign_in_link(url, each.token) if each.token else "",
-        }
+    people = [
+        (each.account.name, person.details, each.token and sign_in_link(url, each.token))
         for person, each in zip(listed.people, enrolled, strict=True)
     ]
     if as_json:
-        print_json(rows)
+        print_json([{"name": name, "link": link, "details": more} for name, more, link in people])
     else:
+        rows = [
+            {
+                "name": name,
+                **{f"listed {key}" if key == "name" else key: more[key] for key in more},
+                "link": link or "",
+            }
+            for name, more, link in people
+        ]
         print_csv(list(rows[0]), rows)
     for warning in listed.warnings[:10]:
         notice(warning, "yellow")

@@ -23,6 +23,7 @@ def extend(
         typer.Argument(metavar="TIME", help="As in 2031-03-08 17:00, in the contest's time zone."),
     ] = None,
     cancel: Annotated[bool, typer.Option("--cancel", help="Take their extension back.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Give one entrant a later deadline."""
     from arena.contest import deadlines
@@ -30,7 +31,7 @@ def extend(
     from arena.contest.settings import load_settings
     from arena.contest.times import time_text
     from arena.store import Store
-    from cli.terminal import say
+    from cli.terminal import print_json, say
 
     if cancel == bool(until):
         raise InputError("Give either a TIME, as in 2031-03-08 17:00, or --cancel.")
@@ -38,7 +39,10 @@ def extend(
         account = find_account(store, entrant)
         account = deadlines.extend(store, account, " ".join(until) if until else None)
         settings = load_settings(store)
-    if deadline := deadlines.deadline_of(account, settings):
+    deadline = deadlines.deadline_of(account, settings)
+    if as_json:
+        print_json({"name": account.name, "deadline": deadline and deadline.isoformat()})
+    elif deadline:
         say(f"The deadline of {account.name} is {time_text(deadline, settings.time_zone)}.")
     else:
         say(f"{account.name} has no deadline.")
@@ -49,18 +53,23 @@ def reject(
     reason: Annotated[
         str, typer.Option(metavar="TEXT", help="For its author.")
     ] = "The organiser took it out of the queue.",
+    as_json: AsJson = False,
 ) -> None:
     """Fail an upload that is stuck in the queue, so that the final can start."""
     from arena.contest import checker
     from arena.store import Store
-    from cli.terminal import say
+    from cli.terminal import print_json, say
 
     with Store() as store:
         upload = checker.reject(store, submission, reason)
-    say(f"Submission {upload.id}, {upload.bot} by {upload.owner}, has failed.")
+    if as_json:
+        print_json(upload.as_json())
+    else:
+        say(f"Submission {upload.id}, {upload.bot} by {upload.owner}, has failed.")
 
 
 def final(
+    context: typer.Context,
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="By default final, final-2, ...")
     ] = None,
@@ -82,17 +91,23 @@ def final(
     ] = False,
     jobs: options.Jobs = None,
     sandbox: options.SandboxOption = SandboxName.AUTO,
+    as_json: AsJson = False,
 ) -> None:
     """Play a final among each entrant's chosen bot, as it stood at their deadline."""
     from arena.contest.finals import start_final, unfinished_final
     from arena.store import Store
     from arena.store.finals import delete_final
-    from arena.store.ladders import ladder_is_running
     from cli.terminal import command_line, notice
     from cli.tournament import show
 
     if resume and cancel:
         raise InputError("Give --resume or --cancel, not both.")
+    for option in ("name", "mode", "games", "sample_games", "early") if resume or cancel else ():
+        if options.was_typed(context, option):
+            raise InputError(
+                f"--{option.replace('_', '-')} is for a new final. Leave it out: only one can be "
+                "unfinished, and its settings are fixed."
+            )
     with Store() as store:
         if resume or cancel:
             begun = unfinished_final(store)
@@ -106,15 +121,12 @@ def final(
         if cancel:
             delete_final(store, begun)
             notice(f"{name} is cancelled. Its games stay, and count for nothing.")
-            return
-        _tell_who_is_in(store, begun)
-        if ladder_is_running(store):
-            follow = command_line("tournament", "show", name)
-            notice(f"The running server plays it. To follow it: {follow}")
         else:
-            _play(store, begun, sandbox, jobs)
-            show(name)
-    notice(f"For the marks: {command_line('contest', 'export', '--final', name)}")
+            _tell_who_is_in(store, begun)
+            _have_it_played(store, begun, sandbox, jobs)
+            notice(f"For the marks: {command_line('contest', 'export', '--final', name)}")
+        if as_json or not (cancel or unfinished_final(store)):
+            show(name, as_json)
 
 
 def _tell_who_is_in(store: "Store", begun: "StoredFinal") -> None:
@@ -132,13 +144,18 @@ def _tell_who_is_in(store: "Store", begun: "StoredFinal") -> None:
         notice(f"Entrants with no bot in it: {left_out}.", "yellow")
 
 
-def _play(store: "Store", begun: "StoredFinal", wanted: str, jobs: int | None) -> None:
+def _have_it_played(store: "Store", begun: "StoredFinal", wanted: str, jobs: int | None) -> None:
     from arena.candidates import entered_in
     from arena.contest.finals import check_playable
+    from arena.store.ladders import ladder_is_running
     from cli.confinement import sandbox_for
-    from cli.playing import play_to_the_end
-    from cli.terminal import notice
+    from cli.playing import play_with_progress
+    from cli.terminal import command_line, notice
 
+    if ladder_is_running(store):
+        follow = command_line("tournament", "show", begun.tournament.name)
+        notice(f"The running server plays it. To follow it: {follow}")
+        return
     try:
         bots = list(entered_in(store, begun.tournament).values())
         sandbox = sandbox_for(wanted, bots, store.home)
@@ -149,7 +166,7 @@ def _play(store: "Store", begun: "StoredFinal", wanted: str, jobs: int | None) -
             )
         check_playable(store, begun, sandbox.name)
         for tournament in begun.unfinished:
-            play_to_the_end(store, tournament, sandbox, jobs)
+            play_with_progress(store, tournament, sandbox, jobs)
     except BaseException:
         notice("To play all that is left of the final: arena contest final --resume")
         raise

@@ -15,7 +15,7 @@ def check_one_form(as_json: bool, as_csv: bool) -> None:
         raise InputError("--json and --csv would both print to standard output. Give one of them.")
 
 
-def write_page(page: str, file: Path) -> None:
+def write_page(page: str, file: Path, place: str = "") -> None:
     from arena.text import shown
     from cli.terminal import notice
 
@@ -23,4 +23,4 @@ def write_page(page: str, file: Path) -> None:
         file.write_text(page, encoding="utf-8")
     except OSError as error:
         raise InputError(f"Cannot write {shown(file)}: {error.strerror}.") from None
-    notice(f"Open it in a browser: {file.absolute().as_uri()}")
+    notice(f"Open it in a browser: {file.absolute().as_uri()}{place}")

@@ -118,7 +118,7 @@ def show(
         if analyse:
             facts["analysis"] = Commentary(story).as_json()
         if decision:
-            facts["decision"] = decision.as_json() | {"chances": decision.values()}
+            facts["decision"] = decision.as_json() | {"move_chances": decision.values()}
         print_json(facts)
     elif not html:
         if decision:
@@ -154,17 +154,11 @@ def _find(game: str, local: bool) -> tuple["PlayedGame", list[str]]:
 def _write_page(played: "PlayedGame", file: Path, place: str, source: str) -> None:
     from arena.text import shown
     from arena.viewer.page import replay_page
-    from cli.terminal import notice
+    from cli.forms import write_page
 
-    try:
-        if Path(source).exists() and file.exists() and file.samefile(source):
-            raise InputError(
-                f"The page would replace the game in {shown(file)}. Name another file."
-            )
-        file.write_text(replay_page(played), encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {shown(file)}: {error.strerror}.") from None
-    notice(f"Open it in a browser: {file.absolute().as_uri()}{place}")
+    if os.path.exists(source) and os.path.exists(file) and file.samefile(source):  # noqa: PTH110 (never raises)
+        raise InputError(f"The page would replace the game in {shown(file)}. Name another file.")
+    write_page(replay_page(played), file, place)
 
 
 def export(

@@ -43,12 +43,16 @@ def prune(
             help="Of each bot's latest games. By default the keep_games setting.",
         ),
     ] = None,
+    as_json: AsJson = False,
 ) -> None:
     """Delete old ladder games' replays and logs now. No rating changes, and no final is touched."""
     from arena.contest.settings import load_settings
     from arena.store import Store, pruning
-    from cli.terminal import counted, say
+    from cli.terminal import counted, print_json, say
 
     with Store() as store:
         pruned = pruning.prune(store, load_settings(store).keep_games if keep is None else keep)
-    say(f"Pruned {counted(pruned.games, 'game')}, and kept {pruned.kept:,} whole.")
+    if as_json:
+        print_json({"pruned": pruned.games, "kept": pruned.kept})
+    else:
+        say(f"Pruned {counted(pruned.games, 'game')}, and kept {pruned.kept:,} whole.")

@@ -1,15 +1,18 @@
 """`arena leaderboard`"""
 
 import gc
+from typing import Annotated
+
+import typer
 
 from cli.arenas import Local, open_arena
 from cli.forms import AsCsv, check_one_form
-from cli.options import AsJson, ModeOption
+from cli.options import AsJson
 from referee.rules import Mode
 
 
 def show(
-    mode: ModeOption = Mode.TWO_PLAYERS,
+    mode: Annotated[Mode | None, typer.Option(help="By default 2p, or a contest's first.")] = None,
     local: Local = False,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
@@ -21,6 +24,7 @@ def show(
     check_one_form(as_json, as_csv)
     with open_arena(local) as arena:
         standings = arena.leaderboard(mode)
+        mode = standings.mode
         advice = "" if standings.rows else arena.how_to_get_games(mode)
     if as_json:
         print_json(standings.as_json())

@@ -1,6 +1,5 @@
 """`arena login | logout`, and `arena bot submissions`, which only a server has."""
 
-import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,7 +34,7 @@ def login(
     from arena.client.logins import Login, is_token, save_login, split_link
     from arena.contest.accounts import sign_in_link
     from arena.contest.messages import ContestInfo, NewToken
-    from cli.terminal import notice, print_json, say
+    from cli.terminal import is_interactive, notice, print_json, say
 
     url, in_link = split_link(address)
     if sum(given is not None for given in (in_link, token, code)) > 1:
@@ -45,7 +44,7 @@ def login(
     if url.startswith("http:") and not is_this_machine(url):
         notice("This address has no TLS: others on the network can read what is sent.", "yellow")
     token = in_link or token
-    if token is None and code is None and _is_interactive():
+    if token is None and code is None and is_interactive():
         typed = _ask("Sign-in link, token or invitation code (or nothing, to watch)", secret=True)
         typed = typed.rpartition("/sign-in/")[2]
         token, code = (typed, None) if is_token(typed) else (None, typed or None)
@@ -53,7 +52,7 @@ def login(
         raise InputError("--name is for joining, and needs --code.")
     link = None
     if code is not None:
-        if name is None and not _is_interactive():
+        if name is None and not is_interactive():
             raise InputError("To join, also give your name: --name NAME.")
         joining = {"code": code, "name": name or _ask("Your name")}
         token = Connection(url).call("POST", "/accounts", NewToken, json=joining)["token"]
@@ -118,10 +117,6 @@ def submissions(
             say(indented(upload["reason"]))
     if not uploads:
         notice("You have submitted nothing yet: arena bot submit PATH")
-
-
-def _is_interactive() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty())
 
 
 def _ask(question: str, secret: bool = False) -> str:

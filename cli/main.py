@@ -7,9 +7,10 @@ import gc
 import os
 import signal
 import sys
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from arena.errors import ArenaError, InputError
 from cli import (
@@ -39,8 +40,19 @@ from cli import (
 EXIT_FAILED, EXIT_WRONG_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
 
-def _group(help: str) -> typer.Typer:
+_FIRST_COMMANDS = ["bot", "tournament", "compare", "leaderboard", "games", "report", "play"]
+
+
+class _EverydayFirst(TyperGroup):
+    """Typer would list every single command before the first group."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(dict.fromkeys([*_FIRST_COMMANDS, *super().list_commands(ctx)]))
+
+
+def _group(help: str, cls: type[TyperGroup] = TyperGroup) -> typer.Typer:
     return typer.Typer(
+        cls=cls,
         help=help,
         no_args_is_help=True,
         add_completion=False,
@@ -52,7 +64,8 @@ def _group(help: str) -> typer.Typer:
 
 app = _group(
     "Tournaments, sandboxed bots and Elo ratings for the card game Collect!\n\n"
-    "Start with: arena tournament run random collector greedy"
+    "Start with: arena tournament run random collector greedy",
+    _EverydayFirst,
 )
 app.add_typer(tournaments := _group("Play tournaments and see their tables."), name="tournament")
 tournaments.command("run")(tournament.run)

@@ -1,11 +1,11 @@
 """Options that mean the same in every command."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from referee.limits import Limits
+from referee.limits import RANGES, Limits
 from referee.rules import Mode
 
 DEFAULTS = Limits()
@@ -44,16 +44,20 @@ ClusterAddress = Annotated[
     str | None,
     typer.Option("--cluster", metavar="ADDRESS", help="Play on the machines of `arena cluster`."),
 ]
-MoveTime = Annotated[
-    float,
-    typer.Option(min=0.001, max=3600, metavar="SECONDS", help="For a move."),
-]
-StartTime = Annotated[
-    float,
-    typer.Option(min=0.1, max=3600, metavar="SECONDS", help="For a bot to start."),
-]
-Memory = Annotated[int, typer.Option(min=64, max=1 << 20, metavar="MB", help="For each bot.")]
-BatchSize = Annotated[
-    int,
-    typer.Option("--batch", min=1, max=512, metavar="N", help="The most decisions in a message."),
-]
+
+
+def _limit(name: str, metavar: str, help: str) -> Any:
+    least, most = RANGES[name]
+    flag = "--" + name.replace("_", "-")
+    return typer.Option(flag, min=least, max=most, metavar=metavar, help=help)
+
+
+MoveTime = Annotated[float, _limit("move_time", "SECONDS", "For a move.")]
+StartTime = Annotated[float, _limit("start_time", "SECONDS", "For a bot to start.")]
+Memory = Annotated[int, _limit("memory", "MB", "For each bot.")]
+BatchSize = Annotated[int, _limit("batch", "N", "The most decisions in a message.")]
+
+
+def was_typed(context: typer.Context, option: str) -> bool:
+    source = context.get_parameter_source(option)
+    return source is not None and source.name != "DEFAULT"

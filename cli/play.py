@@ -33,11 +33,11 @@ def play(
     from cli.terminal import say
     from referee.lobby import Lobby
     from referee.records import Conditions
-    from referee.seeds import new_secret
+    from referee.seeds import secret_from
 
     wanted = fill_seats(bots or [], mode, seat)
     distinct = list(dict.fromkeys(wanted.values()))
-    secret = new_secret() if seed is None else seed.encode(errors="replace").decode()
+    secret = secret_from(seed)
     with Store() as store, read_candidates(distinct, store) as candidates, Lobby() as lobby:
         confinement = sandbox_for(sandbox, candidates, store.home)
         seated = {place: candidates[distinct.index(bot)] for place, bot in wanted.items()}

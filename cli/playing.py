@@ -21,7 +21,7 @@ from referee.withdrawals import RULE
 def play_to_the_end(store: Store, tournament: Tournament, venue: Venue, jobs: int | None) -> None:
     go_on = f"To go on: {command_line('tournament', 'resume', tournament.name)}"
     try:
-        _play(store, tournament, venue, jobs)
+        play_with_progress(store, tournament, venue, jobs)
     except KeyboardInterrupt:
         notice(f"Interrupted. {go_on}")
         raise
@@ -30,7 +30,9 @@ def play_to_the_end(store: Store, tournament: Tournament, venue: Venue, jobs: in
         raise
 
 
-def _play(store: Store, tournament: Tournament, venue: Venue, jobs: int | None) -> None:
+def play_with_progress(
+    store: Store, tournament: Tournament, venue: Venue, jobs: int | None
+) -> None:
     entrants = {bot.id: bot for bot in entrants_of(store, tournament)}
     bots = {id: bot.label for id, bot in entrants.items()}
     left = counted(tournament.planned - tournament.reached, "game")
@@ -63,9 +65,12 @@ def measure_luck(standings: Standings, store: Store, tournament: Tournament | No
         return with_luck(standings, store, tournament, advance)
 
 
-def print_summary(summary: Summary) -> None:
+def print_summary(summary: Summary, left_out_told: bool) -> None:
     tournament = summary.tournament
-    for submission in tournament.left_out:
+    if left_out_told and tournament.left_out:
+        say(f"Left out: {', '.join(each['path'] for each in tournament.left_out)}", "yellow")
+        say(f"For the reasons again: {command_line('tournament', 'show', tournament.name)}\n")
+    for submission in () if left_out_told else tournament.left_out:
         say(f"Left out: {submission['path']}", "yellow")
         say(indented(submission["reason"]) + "\n")
     for game, fault in summary.first_faults:

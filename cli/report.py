@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from arena.errors import InputError
-from cli.forms import check_one_form, write_page
+from cli.arenas import tell_it_is_local
+from cli.forms import AsCsv, check_one_form, write_page
 from cli.options import AsJson, Luck
 from referee.rules import Mode
 
@@ -36,7 +37,10 @@ def show(
     ] = None,
     luck: Luck = False,
     as_json: AsJson = False,
-    table: Annotated[TableName | None, typer.Option("--csv", help="Print a table as CSV.")] = None,
+    as_csv: AsCsv = False,
+    table: Annotated[
+        TableName | None, typer.Option(help="Which one to print as CSV. By default the standings.")
+    ] = None,
 ) -> None:
     """Show who beats whom, how each bot wins, and how its versions compare."""
     from dataclasses import replace
@@ -50,7 +54,9 @@ def show(
     from cli.standings import print_csv
     from cli.terminal import notice, print_json
 
+    table = table or (TableName.STANDINGS if as_csv else None)
     check_one_form(as_json, table is not None)
+    tell_it_is_local()
     with Store() as store:
         tournament = None if name is None else find_tournament(store, name)
         if tournament is None:

@@ -49,7 +49,7 @@ def _print_head_to_head(report: Report) -> None:
         say()
         _print_pairings(report, report.surprises[:_SURPRISES])
         if len(report.surprises) > _SURPRISES:
-            say(f"These are the {_SURPRISES} greatest. --csv head_to_head has them all.", "dim")
+            say(f"These are the {_SURPRISES} greatest. --table head_to_head has them all.", "dim")
     for a, b, c in report.cycles:
         say(f"A cycle: {a} beats {b}, {b} beats {c}, and {c} beats {a}.", "yellow")
 

@@ -43,6 +43,10 @@ def notice(text: str, style: str = "") -> None:
     console(stderr=True).print(Text(harmless(text), style), soft_wrap=True)
 
 
+def is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 

@@ -8,6 +8,7 @@ import typer
 from arena.errors import InputError
 from arena.formats import DEFAULT_GAMES, Format
 from cli import options
+from cli.arenas import tell_it_is_local
 from cli.forms import AsCsv, check_one_form
 from cli.options import DEFAULTS, AsJson, SandboxName
 from referee.rules import Mode
@@ -46,21 +47,23 @@ def run(
     jobs: options.Jobs = None,
     cluster: options.ClusterAddress = None,
     sandbox: options.SandboxOption = SandboxName.AUTO,
-    move_time: options.MoveTime = DEFAULTS.move_seconds,
-    start_time: options.StartTime = DEFAULTS.start_seconds,
-    memory: options.Memory = DEFAULTS.memory_mb,
+    move_time: options.MoveTime = DEFAULTS.move_time,
+    start_time: options.StartTime = DEFAULTS.start_time,
+    memory: options.Memory = DEFAULTS.memory,
     batch: options.BatchSize = DEFAULTS.batch,
     rated: Annotated[
         bool, typer.Option("--rated/--unrated", help="Whether the games count on the leaderboard.")
     ] = True,
     luck: options.Luck = False,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Play a tournament, and rank its bots by Elo."""
     from arena.store import Store
     from cli.entering import enter
     from cli.playing import play_to_the_end
 
+    check_one_form(as_json, as_csv)
     settings = {
         "name": name,
         "mode": mode,
@@ -74,16 +77,11 @@ def run(
         "memory": memory,
         "batch": batch,
     }
-    typed = {key: value for key, value in settings.items() if _was_typed(context, key)}
+    typed = {key: value for key, value in settings.items() if options.was_typed(context, key)}
     with Store() as store:
         tournament, chosen = enter(store, bots or (), submissions or (), typed, sandbox, cluster)
         play_to_the_end(store, tournament, chosen, jobs)
-    show(tournament.name, as_json, luck=luck)
-
-
-def _was_typed(context: typer.Context, option: str) -> bool:
-    source = context.get_parameter_source(option)
-    return source is not None and source.name != "DEFAULT"
+    _print(tournament.name, as_json, as_csv, luck, left_out_told=True)
 
 
 def resume(
@@ -95,29 +93,43 @@ def resume(
     ] = None,
     luck: options.Luck = False,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Finish a tournament that was interrupted."""
     from arena.candidates import entered_in
+    from arena.contest.finals import unfinished_final
     from arena.store import Store
     from arena.store.tournaments import find_tournament
     from cli.confinement import venue_for
     from cli.playing import play_to_the_end
 
+    check_one_form(as_json, as_csv)
     with Store() as store:
         tournament = find_tournament(store, name)
         if tournament.is_ladder:
             raise InputError(f"`{tournament.name}` is a ladder. To play it on, run `arena serve`.")
+        final = unfinished_final(store)
+        if final and tournament.id in [each.id for each in final.unfinished]:
+            raise InputError(
+                f"`{tournament.name}` is a final's. Run `arena contest final --resume`."
+            )
         if not tournament.finished_at:
             candidates = list(entered_in(store, tournament).values())
             chosen = venue_for(sandbox or tournament.sandbox, cluster, candidates, store.home)
             play_to_the_end(store, tournament, chosen, jobs)
-    show(name, as_json, luck=luck)
+    _print(name, as_json, as_csv, luck)
 
 
 def show(
     name: Name, as_json: AsJson = False, as_csv: AsCsv = False, luck: options.Luck = False
 ) -> None:
     """Print a tournament's table."""
+    check_one_form(as_json, as_csv)
+    tell_it_is_local()
+    _print(name, as_json, as_csv, luck)
+
+
+def _print(name: str, as_json: bool, as_csv: bool, luck: bool, left_out_told: bool = False) -> None:
     from dataclasses import replace
 
     from arena.store import Store
@@ -126,7 +138,6 @@ def show(
     from cli.standings import print_standings_csv
     from cli.terminal import print_json
 
-    check_one_form(as_json, as_csv)
     with Store() as store:
         summary = summarise(store, name)
         if luck:
@@ -137,7 +148,7 @@ def show(
     elif as_csv:
         print_standings_csv(summary.standings)
     else:
-        print_summary(summary)
+        print_summary(summary, left_out_told)
 
 
 def write_file(
@@ -173,6 +184,7 @@ def list_all(as_json: AsJson = False) -> None:
     from arena.tournaments import state_of
     from cli.terminal import local_time, notice, print_json, print_table
 
+    tell_it_is_local()
     with Store() as store:
         states = [(each, state_of(store, each)) for each in all_tournaments(store)]
     if as_json:

@@ -4,12 +4,24 @@ from dataclasses import dataclass
 
 RESERVE_IN_MOVES = 2
 
+RANGES: dict[str, tuple[float, float]] = {
+    "move_time": (0.001, 3600),
+    "start_time": (0.1, 3600),
+    "memory": (64, 1 << 20),
+    "batch": (1, 512),
+}
+"""The limits that a user may set, each with its least and its most."""
+
 
 @dataclass(frozen=True)
 class Limits:
-    move_seconds: float = 1.0
-    start_seconds: float = 10.0
-    memory_mb: int = 512
+    """Options, files, JSON and the store all use these names."""
+
+    move_time: float = 1.0
+    """In seconds, as is `start_time`."""
+    start_time: float = 10.0
+    memory: int = 512
+    """In MB."""
     processes: int = 128
     """Threads count too, and gRPC alone starts about ten."""
     scratch_mb: int = 32
@@ -21,4 +33,9 @@ class Limits:
     @property
     def reserve_seconds(self) -> float:
         """What one seat may spend in one game, in all, beyond its time per move."""
-        return RESERVE_IN_MOVES * self.move_seconds
+        return RESERVE_IN_MOVES * self.move_time
+
+    @property
+    def full_clock(self) -> float:
+        """What a decision may take while the reserve is whole."""
+        return self.move_time + self.reserve_seconds

@@ -105,7 +105,7 @@ class Player:
 
     def _set_pace(self, decisions: int, seconds: float) -> None:
         # With no room for the journey, a loaded machine would shrink every message to one decision.
-        budget = min(MESSAGE_SECONDS, self._limits.move_seconds / 4) + TRANSIT_SECONDS
+        budget = min(MESSAGE_SECONDS, self._limits.move_time / 4) + TRANSIT_SECONDS
         fitting = int(budget * decisions / max(seconds, 1e-6))
         most = max(min(fitting, self._ceiling), 1)
         self.message_size = min(most, 2 * self.message_size)

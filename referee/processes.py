@@ -63,12 +63,6 @@ class Referees:
             pickle.dump(batch, process.stdin)
             process.stdin.flush()
 
-    def next_report(self) -> tuple[Batch, Report]:
-        # A wait without end cannot be interrupted on Windows.
-        while not (heard := self.report_within(0.25)):
-            pass
-        return heard
-
     def report_within(self, seconds: float) -> tuple[Batch, Report] | None:
         try:
             process, report = self._reports.get(timeout=seconds)
@@ -93,7 +87,7 @@ class Referees:
             [sys.executable, "-P", "-m", "referee"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"GRPC_VERBOSITY": "NONE", "GRPC_ENABLE_FORK_SUPPORT": "0"},
+            env=os.environ | {"GRPC_VERBOSITY": "NONE"},
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )

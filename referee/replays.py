@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from referee.rules import FORFEIT, Cards, Game, Mode, Move
+from referee.rules.game import two_decks
 from referee.v1 import replay_pb2
 from referee.wire import ANIMAL_BY_CODE, ANIMAL_CODES
 
@@ -33,9 +35,23 @@ class Replay:
     def play_through(self, game: Game) -> Iterator[Move]:
         """Play the moves in a game from `start`, giving each just before it is made."""
         for choice in self.choices:
-            move = FORFEIT if choice == FORFEIT_CHOICE else game.legal_moves[choice - 1]
-            yield move
+            yield (move := chosen_move(game, choice))
             game.play(move)
+
+    def rounds(self) -> list[dict[str, Any]]:
+        """As an export has them."""
+        rounds: list[dict[str, Any]] = []
+        game, round = self.start(), None
+        for move in self.play_through(game):
+            if game.round is not round:
+                round, deal = game.round, self.deals[len(rounds)]
+                rounds.append({"decks": two_decks(deal), "turn": round.turn, "moves": []})
+            rounds[-1]["moves"].append(move)
+        return rounds
+
+
+def chosen_move(game: Game, choice: int) -> Move:
+    return FORFEIT if choice == FORFEIT_CHOICE else game.legal_moves[choice - 1]
 
 
 _DIGITS = {animal: str(code) for animal, code in ANIMAL_CODES.items()}

@@ -35,7 +35,7 @@ class RunningBot:
         self._welcome = Welcome(
             protocol_version=PROTOCOL_VERSION,
             params_json=contestant.params_json,
-            move_time=limits.move_seconds,
+            move_time=limits.move_time,
         )
         self._limits = limits
         self._patrol = patrol
@@ -70,7 +70,7 @@ class RunningBot:
         if self._hello or self._breakdown:
             return self._hello
         self._meter.read()
-        stopwatch, seconds = Stopwatch(self._meter), self._limits.start_seconds
+        stopwatch, seconds = Stopwatch(self._meter), self._limits.start_time
         try:
             request = None
             while not request or not (request.HasField("hello") or request.answers):
@@ -151,8 +151,8 @@ class RunningBot:
                 stopwatch, oldest.time_left, "it gave no answer within {:.3g} s"
             )
         oldest.slowest = max(oldest.slowest, stopwatch.charged)
-        move_seconds = self._limits.move_seconds
-        oldest.time_left = max(oldest.time_left - stopwatch.beyond(move_seconds), move_seconds)
+        move_time = self._limits.move_time
+        oldest.time_left = max(oldest.time_left - stopwatch.beyond(move_time), move_time)
         return request.answers[:], stopwatch.wall
 
     def _receive(self, stopwatch: Stopwatch, seconds: float, too_late: str) -> PlayRequest | None:

@@ -21,6 +21,11 @@ def new_secret() -> str:
     return secrets.token_hex(16)
 
 
+def secret_from(seed: str | None) -> str:
+    # A seed from a command line can hold bytes that are not text.
+    return new_secret() if seed is None else seed.encode(errors="replace").decode()
+
+
 def secret_of_one_game(secret: str, number: int) -> str:
     """Stands for `secret` in that game, and tells nothing of it or of any other game."""
     return _ONE_GAME + _game_key(secret, number).hex()

@@ -1,6 +1,7 @@
 """A gRPC server for exactly one bot process. The address that it dialled is its identity."""
 
 import hmac
+import os
 import queue
 import secrets
 import shutil
@@ -12,6 +13,9 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+
+# Bots are started beside gRPC's threads, which must not mind. gRPC reads this as it is imported.
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
 import grpc
 from google.protobuf.message import DecodeError

@@ -71,7 +71,7 @@ class Seat:
         self.table = table
         self.number = number
         self.game_number = table.order.number
-        self.time_left = limits.move_seconds + limits.reserve_seconds
+        self.time_left = limits.full_clock
         """What its next decision may take: the time per move, and what is left of the reserve."""
         self.answers = 0
         self.seconds = 0.0

@@ -14,7 +14,7 @@ def new_table(mode, number=0, secret="test"):
 def view_at(table, seat=None, events_told=0, params=None):
     """What a seat is shown; by default the seat whose turn it is."""
     question = table.seats[table.game.turn if seat is None else seat].question(0, events_told)
-    return View(Decision.FromString(question), params or {}, Limits().move_seconds)
+    return View(Decision.FromString(question), params or {}, Limits().move_time)
 
 
 def play(mode, bots, number=0, secret="test"):

@@ -97,11 +97,11 @@ class Commentary:
         return {
             "chances": [side.chances for side in by_seat],
             "luck": [round(side.luck, DIGITS) for side in by_seat],
-            "draws": [
+            "cards": [
                 {
                     "move_number": number,
-                    "round": step.round_number,
-                    "turn": step.turn_number,
+                    "round_number": step.round_number,
+                    "turn_number": step.turn_number,
                     "seat": step.seat,
                     "move": step.move,
                     "card": step.after.revealed,

@@ -8,12 +8,12 @@ from itertools import islice
 
 from arena.analysis.meter import LuckMeter
 from arena.errors import InputError
+from arena.ratings.scale import Z_95
 from arena.standings import Fortune, Standings
 from arena.store import Store
 from arena.store.games import StoredGame, read_games
 from arena.store.tables import Tournament
 
-_Z_95 = 1.96
 _FEWEST_GAMES_FOR_AN_ERROR = 20
 
 
@@ -38,7 +38,7 @@ class Mean:
         if self.count < _FEWEST_GAMES_FOR_AN_ERROR:
             return None
         variance = max(self.squares - self.total * self.value, 0) / (self.count - 1)
-        return _Z_95 * math.sqrt(variance / self.count)
+        return Z_95 * math.sqrt(variance / self.count)
 
 
 def with_luck(

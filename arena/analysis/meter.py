@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from arena.champion_net import champion_net
-from arena.sdk.simulator import Review
+from arena.sdk.simulator.value import Review
 from referee.replays import Replay
 
 # These two left the least variance in games among `greedy` and `champion`.

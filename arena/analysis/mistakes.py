@@ -41,8 +41,8 @@ class Decision(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         return {
             "move_number": self.number,
-            "round": len(self.game.round_ends) + 1,
-            "turn": self.game.round.turns_played + 1,
+            "round_number": len(self.game.round_ends) + 1,
+            "turn_number": self.game.round.turns_played + 1,
             "seat": self.game.turn,
             "move": self.move,
         }

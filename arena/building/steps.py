@@ -19,7 +19,7 @@ from referee.sandboxes.errands import run_errand
 from referee.sandboxes.interface import PYTHON, SLOW_STEPS, BuildError, Program, Sandbox
 
 SECONDS = 600
-LIMITS = Limits(memory_mb=4096, processes=512, scratch_mb=1024)
+LIMITS = Limits(memory=4096, processes=512, scratch_mb=1024)
 PREBUILD = "prebuild"
 """A folder that is built first and alone, so that an edit elsewhere does not build it again."""
 

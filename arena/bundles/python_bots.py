@@ -12,7 +12,7 @@ from typing import Any
 from arena.bundles.entry import Entry
 from arena.bundles.manifest import MAIN_FILE
 from arena.errors import ArenaError
-from arena.text import shown
+from arena.text import shown, tidied_python
 
 _ENTRY_POINTS = {"choose", "choose_batch", "Bot"}
 _MAX_SECONDS = 30
@@ -50,7 +50,7 @@ def _possible_paths(importer: str, level: int, module: str) -> Iterator[str]:
 
 
 def _compile(files: list[Entry], deadline: float) -> list[dict[str, Any]]:
-    sources = [file.source() for file in files]
+    sources = [tidied_python(file.source()) for file in files]
     try:
         output = subprocess.run(
             [sys.executable, "-I", "-S", "-W", "ignore", Path(__file__).with_name("compiler.py")],

@@ -13,7 +13,7 @@ from arena.bundles.entry import Entry
 from arena.bundles.folders import DiskEntry
 from arena.bundles.manifest import MAIN_FILE, MANIFEST_FILE, Manifest, read_manifest
 from arena.bundles.python_bots import checked_modules
-from arena.bundles.selection import Selection, is_python, no_bot_in, unwrapped
+from arena.bundles.selection import Selection, is_python, main_script, no_bot_in, unwrapped
 from arena.bundles.shelf import Bundle, staged
 from arena.bundles.zips import open_zip
 from arena.errors import InputError
@@ -82,9 +82,9 @@ def _read_folder(top: Entry) -> tuple[dict[str, Entry], Manifest]:
     if not manifest.uses_sdk:
         return files, manifest
     if MAIN_FILE not in files:
-        scripts = [path for path in files if is_python(path) and "/" not in path]
-        if len(scripts) == 1 and not any(p.lower().startswith(MAIN_FILE + "/") for p in files):
-            files[MAIN_FILE] = files.pop(scripts[0])
+        script = main_script([path for path in files if is_python(path) and "/" not in path])
+        if script and not any(p.lower().startswith(MAIN_FILE + "/") for p in files):
+            files[MAIN_FILE] = files.pop(script)
         elif MANIFEST_FILE in files:
             raise files[MANIFEST_FILE].refusal(
                 f"has no `command` or `dockerfile`, and the bot has no {MAIN_FILE}. Add one."

@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from collections.abc import Sequence
 
 from arena.bundles.entry import LEAVE_OUT, Entry
 from arena.bundles.ignoring import (
@@ -39,8 +40,8 @@ def unwrapped(folder: Entry) -> Entry:
         contents = [e for e in folder.children() if not is_litter(e) and not is_unwanted(e)]
         if any(entry.name in _MARKS_A_BOT for entry in contents):
             return folder
-        scripts = [e for e in contents if e.kind != "folder" and is_python(e.name)]
-        if len(scripts) == 1 or any(entry.name == IGNORE_FILE for entry in contents):
+        scripts = [e.name for e in contents if e.kind != "folder" and is_python(e.name)]
+        if main_script(scripts) or any(entry.name == IGNORE_FILE for entry in contents):
             return folder
         inner = [e for e in contents if e.kind == "folder" and not is_environment(e.children())]
         if scripts or len(inner) != 1:
@@ -49,6 +50,14 @@ def unwrapped(folder: Entry) -> Entry:
             raise inner[0].refusal("is there twice. Keep one of them.")
         folder = inner[0]
     raise folder.refusal(f"is more than {MAX_DEPTH} folders deep.")
+
+
+def main_script(names: Sequence[str]) -> str | None:
+    """Of the Python files at the top of a bot that has no bot.py, the one that stands for it."""
+    usual = [name for name in names if name.lower() == MAIN_FILE] or [
+        name for name in names if name.lower() == "main.py"
+    ]
+    return (usual or names)[0] if len(usual or names) == 1 else None
 
 
 def is_python(name: str) -> bool:

@@ -10,7 +10,7 @@ from random import Random
 from time import monotonic
 
 from arena.checks.drills import kind_of
-from arena.checks.report import Finding, Report
+from arena.checks.report import CheckReport, Finding
 from arena.scenes import scene_of_fault
 from referee.player import Player
 from referee.records import Fault
@@ -26,7 +26,7 @@ _MEMORY_SECONDS = 0.05
 
 
 class Bench:
-    def __init__(self, report: Report, player: Player) -> None:
+    def __init__(self, report: CheckReport, player: Player) -> None:
         self.report = report
         self.player = player
         self.met: set[tuple[Mode, str]] = set()

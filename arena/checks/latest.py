@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.candidates import Candidate
-from arena.checks.report import Report
+from arena.checks.report import CheckReport
 from arena.errors import InputError
 from arena.home import Home
 from arena.scenes import Occasion, Scene, occasion_in
@@ -19,7 +19,7 @@ FILES_KEPT = 100
 LOST_GAME = "check:lost"
 
 
-def save_check(home: Home, bot: Candidate, source: Path | None, report: Report) -> Path | None:
+def save_check(home: Home, bot: Candidate, source: Path | None, report: CheckReport) -> Path | None:
     """Gives the file of the lost game, if there is one."""
     file = _file(home, bot.name)
     file.parent.mkdir(exist_ok=True)

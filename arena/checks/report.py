@@ -4,9 +4,8 @@ from dataclasses import asdict, dataclass, field
 from math import sqrt
 from typing import Any
 
+from arena.ratings.scale import Z_95
 from arena.scenes import Scene
-
-_Z_95 = 1.959964
 
 
 @dataclass
@@ -33,8 +32,8 @@ class Score:
 
     def interval(self) -> tuple[float, float]:
         """Wilson's, at 95%, for the share of games won."""
-        spread = _Z_95 * sqrt(self.wins * (1 - self.wins / self.games) + _Z_95**2 / 4)
-        middle, weight = self.wins + _Z_95**2 / 2, self.games + _Z_95**2
+        spread = Z_95 * sqrt(self.wins * (1 - self.wins / self.games) + Z_95**2 / 4)
+        middle, weight = self.wins + Z_95**2 / 2, self.games + Z_95**2
         return abs(round((middle - spread) / weight, 6)), round((middle + spread) / weight, 6)
 
     def as_json(self) -> dict[str, Any]:
@@ -44,7 +43,7 @@ class Score:
 
 
 @dataclass
-class Report:
+class CheckReport:
     bot: str
     sandbox: str
     limits: dict[str, Any]

@@ -1,6 +1,5 @@
 """A check's stages, in the order of their worth. Each gets what time the earlier ones have left."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import count
@@ -10,11 +9,9 @@ from typing import Any
 from arena.candidates import Candidate
 from arena.checks.bench import CHANCE, TESTED, Bench
 from arena.checks.drills import KINDS, Drill, all_drills, set_up
-from arena.checks.report import Report, Score
+from arena.checks.report import CheckReport, Score
 from arena.home import Home
 from arena.programs import prepare_contestant
-from arena.store.bots import StoredEntrant
-from arena.store.games import StoredGame
 from referee.limits import Limits
 from referee.lobby import Lobby
 from referee.player import Player
@@ -41,20 +38,18 @@ def check_bot(
     seconds: float = SHORT_SECONDS,
     seed: str = SEED,
     hurried: bool = False,
-) -> Report:
+) -> CheckReport:
     """Without `samples` this is the short form, which looks for faults alone.
 
     A `hurried` one puts ten decisions, which between them have every kind and every mode.
 
     No question is put after `seconds`, but the last one is given all the time that is its due.
     """
-    # As in a referee's process: bots are started beside gRPC's threads, which must not mind.
-    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     contestants = {
         number: prepare_contestant(candidate, home, sandbox)
         for number, candidate in enumerate([bot, *samples], TESTED)
     }
-    report = Report(bot.label, sandbox.name, asdict(limits), seed)
+    report = CheckReport(bot.label, sandbox.name, asdict(limits), seed)
     report.scores = [Score(sample.name) for sample in samples]
     started = monotonic()
     with Lobby() as lobby:
@@ -66,7 +61,7 @@ def check_bot(
 
 class _Check:
     def __init__(
-        self, report: Report, conditions: Conditions, lobby: Lobby, seconds: float
+        self, report: CheckReport, conditions: Conditions, lobby: Lobby, seconds: float
     ) -> None:
         self._report = report
         self._conditions = conditions
@@ -169,17 +164,16 @@ class _Check:
     def _exported(self, table: Table, rival: str) -> dict[str, Any]:
         record = table.record()
         names = [self._report.bot if bot == TESTED else rival for bot in record.lineup]
-        game = StoredGame(
-            tournament="check",
-            number=record.number,
-            mode=Mode.TWO_PLAYERS,
-            bots=[StoredEntrant(0, name, 0, "", {}) for name in names],
-            winners=list(record.winners),
-            decisions=record.decisions,
-            faults=[],
-            replay=Replay.unpack(Mode.TWO_PLAYERS, record.replay),
-        )
-        return game.export() | {"versions": [None] * len(names)}
+        return {
+            "id": f"check/{record.number}",
+            "mode": Mode.TWO_PLAYERS,
+            "bots": names,
+            "versions": [None] * len(names),
+            "winners": list(record.winners),
+            "decisions": record.decisions,
+            "faults": [],
+            "rounds": Replay.unpack(Mode.TWO_PLAYERS, record.replay).rounds(),
+        }
 
     def _gaps(self) -> list[str]:
         met = self._bench.met

@@ -46,7 +46,8 @@ def is_token(text: str) -> bool:
 
 def load_login(home: Home) -> Login | None:
     try:
-        login = Login(**json.loads(home.login.read_text("utf-8")))
+        saved = json.loads(home.login.read_text("utf-8"))
+        login = Login(**{key: saved[key] for key in asdict(Login("")) if key in saved})
         texts = [login.url, login.account or "", *login.sources.values()]
         if all(isinstance(text, str) for text in texts) and is_token(login.token or "0" * 40):
             return login

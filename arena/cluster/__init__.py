@@ -9,5 +9,5 @@ from arena.errors import ArenaError
 
 if not find_spec("distributed"):
     raise ArenaError(
-        "A cluster needs an extra: install collect-arena with [cluster] after its path."
+        "A cluster needs an extra: run pip install '.[cluster]' in the arena's checkout."
     )

@@ -2,7 +2,6 @@
 
 import io
 import pickle
-import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 
 from distributed import get_worker
 
+from arena.bundles.packing import pack
 from referee.limits import Limits
 from referee.records import GameOrder
 from referee.rules import Mode
@@ -55,7 +55,5 @@ def resource(sandbox: str, for_strangers: bool = False) -> str:
 
 
 def archive_of(folder: Path) -> bytes:
-    with zipfile.ZipFile(content := io.BytesIO(), "w", strict_timestamps=False) as archive:
-        for file in filter(Path.is_file, folder.rglob("*")):
-            archive.write(file, file.relative_to(folder))
+    pack(folder, content := io.BytesIO())
     return content.getvalue()

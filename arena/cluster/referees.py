@@ -92,11 +92,6 @@ class ClusterReferees:
         self._working += 1
         threading.Thread(target=self._see_through, args=(batch,), daemon=True).start()
 
-    def next_report(self) -> tuple[Batch, Report]:
-        while not (heard := self.report_within(0.25)):
-            pass
-        return heard
-
     def report_within(self, seconds: float) -> tuple[Batch, Report] | None:
         try:
             heard = self._reports.get(timeout=seconds)

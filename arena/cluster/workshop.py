@@ -15,10 +15,11 @@ from arena.candidates import Candidate
 from arena.cluster.jobs import WORKSHOP, Job, Missing, resource
 from arena.errors import ArenaError, InputError
 from arena.home import Home
-from arena.programs import prepare_contestant
+from arena.programs import prepare_contestant, program_for
+from arena.venues import next_report
 from referee.processes import Referees
 from referee.records import Batch, Conditions, GameRecord, Report
-from referee.sandboxes.choice import NAMES, choose_sandbox
+from referee.sandboxes.choice import NAMES, choose_sandbox, fitting_sandboxes
 from referee.sandboxes.interface import Sandbox, SandboxError
 
 IDLE_SECONDS = 5.0
@@ -72,7 +73,7 @@ class Workshop(WorkerPlugin):
         with self._referee() as referee:
             referee.assign(Batch(conditions, job.orders))
             while True:
-                _, report = referee.next_report()
+                _, report = next_report(referee)
                 records += report.records
                 if report.done:
                     return report._replace(records=records)
@@ -91,8 +92,11 @@ class Workshop(WorkerPlugin):
                 bundle.keep()
 
     def _sandbox_for(self, name: str, bundles: Iterable[Bundle]) -> Sandbox:
-        needs_docker = name == "auto" and any(bundle.manifest.dockerfile for bundle in bundles)
-        return self.sandboxes["docker" if needs_docker else name]
+        fitting = fitting_sandboxes(name, [program_for(each, self._home) for each in bundles])
+        for sandbox in filter(None, map(self.sandboxes.get, fitting)):
+            if name != "auto" or sandbox.barriers.fit_for_strangers:
+                return sandbox
+        raise ArenaError(f"A worker lacks the sandbox {fitting[0]}, which these bots need.")
 
     @contextmanager
     def _referee(self) -> Iterator[Referees]:

@@ -8,8 +8,8 @@ import re
 from typing import Literal
 
 from arena.candidates import SAMPLES
-from arena.contest.refusals import ForbiddenError, NameTakenError, NotFoundError, NotSignedInError
-from arena.errors import InputError
+from arena.contest.refusals import ForbiddenError, NameTakenError, NotSignedInError
+from arena.errors import InputError, NotFoundError
 from arena.names import NAME_CHARACTERS, folded
 from arena.store import Store
 from arena.store import accounts as stored
@@ -108,7 +108,7 @@ def sign_out(store: Store, token: str) -> None:
     """A link is left alone: only the organiser could replace it."""
     with store.writing() as session:
         if (row := stored.token_row(session, token)) and row.purpose != LINK:
-            row.revoked = True
+            session.delete(row)
 
 
 def may_see_inside(store: Store, visitor: Account | None, bot_name: str) -> bool:

@@ -25,6 +25,7 @@ from arena.contest.settings import load_settings
 from arena.contest.uploads import upload_path
 from arena.contest.workers import become_worker
 from arena.errors import ArenaError, InputError
+from arena.programs import UnbuiltError
 from arena.store import Store
 from arena.store import submissions as stored
 from arena.store.bots import find_version
@@ -86,7 +87,7 @@ def reject(store: Store, id: int, reason: str) -> Upload:
             upload_path(store.home, waiting[id]).unlink(missing_ok=True)
     except Timeout:
         raise ArenaError(f"An upload of {upload.owner} is being checked. Try again soon.") from None
-    return upload
+    return stored.read_upload(store, id) or upload
 
 
 def _lock_on(store: Store, account_id: int) -> BaseFileLock:
@@ -131,7 +132,7 @@ def _judge(store: Store, submission: Submission, sandbox: Sandbox, stop: Event) 
     except InputError as error:
         if stop.is_set():
             raise _StoppingError from None
-        if isinstance(error.__context__, OutageError):
+        if isinstance(error, UnbuiltError) and isinstance(error.cause, OutageError):
             raise
         reason = str(error).replace(shown(file), submission.file_name)
         return _fail(store, submission, reason.replace(str(file), submission.file_name))

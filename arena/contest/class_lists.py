@@ -125,7 +125,8 @@ def _people(text: str, file: str, column: str | None) -> Iterator[Listed]:
         cells = [", ".join(filter(None, cells))] if is_one_column else cells
         cells += [""] * (len(headings) - len(cells))
         is_heading = all(heading_key(cells[place]) == keys[place] for place in places)
-        if not any(cells) or is_heading or cells[0].startswith(("#", "```")):
+        is_comment = cells[0].startswith(("#", "```")) and (is_one_column or not any(cells[1:]))
+        if not any(cells) or is_heading or is_comment:
             continue
         try:
             if any(cells[len(headings) :]) or any(

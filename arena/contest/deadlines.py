@@ -7,8 +7,10 @@ from arena.contest.settings import Settings, load_settings
 from arena.contest.times import read_time, time_text
 from arena.errors import InputError
 from arena.store import Store
+from arena.store.accounts import set_extension
 from arena.store.contest_tables import Account
-from arena.store.finals import Dossier, HandIn, add_choice, read_dossiers, set_extension
+from arena.store.finals import Dossier, HandIn, add_choice, read_dossiers
+from arena.store.submissions import ACCEPTED, FAILED
 from arena.store.tables import now
 from arena.text import composed, did_you_mean, shown
 
@@ -49,10 +51,10 @@ def choose_bot(store: Store, account: Account, bot: str) -> None:
     settings, name = load_settings(store), composed(shown(bot))
     with store.writing() as session:
         [dossier] = read_dossiers(session, account)
-        if (deadline := deadline_of(dossier.account, settings)) and not _by(now(), deadline):
+        if (deadline := deadline_of(dossier.account, settings)) and not in_time(now(), deadline):
             passed = time_text(deadline, settings.time_zone)
             raise InputError(f"Your deadline was {passed}. Only an extension reopens the choice.")
-        sound = [hand_in for hand_in in dossier.hand_ins if hand_in.state != "failed"]
+        sound = [hand_in for hand_in in dossier.hand_ins if hand_in.state != FAILED]
         latest = {hand_in.bot: hand_in for hand_in in sound}
         if name not in latest:
             raise InputError(
@@ -77,27 +79,27 @@ def pick_of(dossier: Dossier, deadline: datetime | None) -> Pick:
 
     A submission counts from when it arrived, however much later it was checked.
     """
-    in_time = [each for each in dossier.hand_ins if _by(each.submitted_at, deadline)]
-    if not in_time:
+    timely = [each for each in dossier.hand_ins if in_time(each.submitted_at, deadline)]
+    if not timely:
         return Pick("late", dossier.hand_ins[0]) if dossier.hand_ins else Pick("absent")
-    sound = [each for each in in_time if each.state != "failed"]
+    sound = [each for each in timely if each.state != FAILED]
     if not sound:
-        return Pick("broken", in_time[-1])
+        return Pick("broken", timely[-1])
     # To retire every bot is more likely a slip than a wish for no marks.
     standing = [each for each in sound if not _is_retired(each, dossier, deadline)] or sound
-    choices = [choice.bot_name for choice in dossier.choices if _by(choice.made_at, deadline)]
+    choices = [choice.bot_name for choice in dossier.choices if in_time(choice.made_at, deadline)]
     chosen = [each for each in standing if each.bot in choices[-1:]]
     latest = (chosen or standing)[-1]
-    return Pick("entered" if latest.state == "accepted" else "checking", latest, bool(chosen))
+    return Pick("entered" if latest.state == ACCEPTED else "checking", latest, bool(chosen))
 
 
 def _is_retired(hand_in: HandIn, dossier: Dossier, deadline: datetime | None) -> bool:
     return any(
-        bot == hand_in.bot and hand_in.submitted_at < at and _by(at, deadline)
+        bot == hand_in.bot and hand_in.submitted_at < at and in_time(at, deadline)
         for bot, at in dossier.retirements
     )
 
 
-def _by(moment: datetime, deadline: datetime | None) -> bool:
+def in_time(moment: datetime, deadline: datetime | None) -> bool:
     """The deadline's own second is in time to its end."""
     return deadline is None or moment.replace(microsecond=0) <= deadline

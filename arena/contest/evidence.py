@@ -6,14 +6,16 @@ from typing import Any
 from arena.bundles import Bundle, open_bundle
 from arena.contest.accounts import check_owner, may_see_inside
 from arena.contest.discretion import without_paths
-from arena.contest.refusals import ForbiddenError, NotFoundError
+from arena.contest.refusals import ForbiddenError
 from arena.contest.uploads import find_upload, list_uploads
+from arena.errors import NotFoundError
 from arena.logs import Entry, LogFilter, check_entries, game_logs
 from arena.scenes import Occasion, stored_occasion
 from arena.store import Store
-from arena.store.bots import entrants_by_id, find_version
+from arena.store.bot_records import entrants_of_bot
+from arena.store.bots import find_version
 from arena.store.contest_tables import Account
-from arena.store.games import StoredGame, find_game
+from arena.store.games import StoredGame
 from arena.text import composed, shown
 from referee.seeds import secret_of_one_game
 
@@ -31,11 +33,7 @@ def bot_logs(
 ) -> list[Entry]:
     """A bot that has played no game shows the check of its latest upload."""
     name = composed(shown(name))
-    entrants = [
-        entrant.id
-        for entrant in entrants_by_id(store).values()
-        if entrant.name == name and version in (None, entrant.version)
-    ]
+    entrants = [each.id for each in entrants_of_bot(store, name) if version in (None, each.version)]
     # An upload that failed is its author's to see, though it won them no name.
     uploads = list_uploads(store, visitor, name)
     if not uploads:
@@ -43,9 +41,6 @@ def bot_logs(
     narrowed = wanted.game is not None or wanted.tournament is not None
     if (entrants or narrowed) and not wanted.check and may_see_inside(store, visitor, name):
         entries = [log.as_json() for log in game_logs(store, entrants, wanted)]
-        for entry in entries:
-            if entry["fault"]:
-                entry["fault"]["faults_in_game"] = len(find_game(store, entry["game"]).faults)
         return without_paths(entries, store.home)
     checks = (find_upload(store, visitor, upload.id).check for upload in uploads)
     latest = next(filter(None, checks), None)

@@ -5,7 +5,7 @@ from math import comb
 
 from arena.bundles import open_bundle
 from arena.candidates import YARDSTICKS, entered_in
-from arena.contest.deadlines import Pick, deadline_of, pick_of
+from arena.contest.deadlines import Pick, deadline_of, in_time, pick_of
 from arena.contest.policy import check_dockerfile
 from arena.contest.samples import keep_samples
 from arena.contest.settings import Settings, load_settings
@@ -116,7 +116,7 @@ def _check_ready(
     picks: list[tuple[Account, Pick]], settings: Settings, mode: Mode, early: bool
 ) -> None:
     deadlines = [deadline for account, _ in picks if (deadline := deadline_of(account, settings))]
-    if not early and deadlines and (last := max(deadlines)) > now():
+    if not early and deadlines and in_time(now(), last := max(deadlines)):
         raise InputError(
             f"The last deadline is {time_text(last, settings.time_zone)}. Wait for it, or start "
             "the final early (--early), with the bots as they stand now."

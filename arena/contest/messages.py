@@ -7,21 +7,17 @@ from pydantic import (
     AfterValidator,
     AwareDatetime,
     BaseModel,
-    ConfigDict,
     Field,
     FiniteFloat,
     model_validator,
 )
 
 from arena.checks.report import Finding
-from arena.contest.settings import Settings
-from arena.scenes import Occasion
 from referee.limits import Limits
 from referee.rules import Mode
 
 MOST_AT_ONCE = 1000
 """Games, logs or submissions in one answer."""
-EXPORTED_AT_ONCE = 100
 
 
 def _checked_time(text: str) -> str:
@@ -44,15 +40,19 @@ class AccountInfo(BaseModel):
     """Its own, if it has an extension."""
 
 
-class SettingsInfo(Settings):
-    """A later release may have more."""
+class SettingsInfo(BaseModel, extra="allow"):
+    """As `arena contest show --json` prints them. A client needs these, and holds no bounds."""
 
-    model_config = ConfigDict(extra="ignore")
+    title: str
+    modes: list[str]
+    upload_mb: int
+    packages: tuple[str, ...]
+    dockerfiles: bool
 
 
 class ContestInfo(BaseModel):
     service: Literal["collect-arena"]
-    version: str
+    release: str
     settings: SettingsInfo
     limits: Limits
     account: AccountInfo | None
@@ -68,17 +68,27 @@ class NewToken(BaseModel):
     token: str = Field(pattern="^[0-9a-f]+$")
 
 
+class QuarantineInfo(BaseModel):
+    mode: str
+    reason: str
+    game: str
+    since: Time
+
+
 class BotInfo(BaseModel):
     """A sample that has not yet played has no version."""
 
     bot: str
     version: int | None
-    digest: str | None = None
-    submitted_at: Time | None = None
-    retired: bool | None = None
-    sample: bool | None = None
-    quarantined: str | None = None
-    """Why it is off a ladder, if it is."""
+    digest: str | None
+    submitted_at: Time | None
+    retired: bool
+
+
+class ListedBot(BotInfo):
+    sample: bool
+    quarantines: list[QuarantineInfo]
+    """One for each ladder that no longer plays it."""
 
 
 class CheckInfo(BaseModel, extra="allow"):
@@ -106,9 +116,8 @@ class SubmissionInfo(BaseModel):
 
 class FaultLog(BaseModel):
     kind: str
-    move: int
+    move_number: int
     evidence: str
-    faults_in_game: int = 1
 
 
 class LogEntry(BaseModel):
@@ -183,7 +192,7 @@ class GameInfo(GameSummary):
     """Null once the replay has been pruned."""
 
 
-class SceneInfo(BaseModel):
-    """For `arena bot debug`. Its secret deals that one finished game, and no other."""
-
-    occasion: Occasion
+class ExportPage(BaseModel):
+    games: list[GameInfo]
+    next: str | None
+    """To give as `after` for the next page. Null on the last."""

@@ -1,25 +1,36 @@
 """Holds a bot to what the organiser allows: Dockerfiles, and packages."""
 
 import json
-import re
 from functools import cache
+from typing import Protocol
+
+from packaging.utils import canonicalize_name
 
 from arena.building.fetching import AllowedPackages, NotAllowedError
 from arena.candidates import Candidate
-from arena.contest.settings import Settings
 from arena.errors import ArenaError, InputError
 from arena.home import Home
 from arena.new_bots import TEMPLATES
-from arena.programs import prepare_contestant, program_for
+from arena.programs import UnbuiltError, prepare_contestant, program_for
 from arena.text import shown
 from referee.sandboxes.interface import PYTHON, Sandbox
 
 _NPM = "npm:"
 
 
-def allowed_packages(settings: Settings) -> AllowedPackages:
+class Policy(Protocol):
+    """The contest's settings, as its server holds them or a client has been told them."""
+
+    @property
+    def packages(self) -> tuple[str, ...]: ...
+
+    @property
+    def dockerfiles(self) -> bool: ...
+
+
+def allowed_packages(settings: Policy) -> AllowedPackages:
     npm = {name.removeprefix(_NPM) for name in settings.packages if name.startswith(_NPM)}
-    python = {re.sub(r"[-_.]+", "-", name).lower() for name in settings.packages}
+    python = {str(canonicalize_name(name)) for name in settings.packages}
     return AllowedPackages(
         # Every Python bot has NumPy, and much depends on it.
         None if "*" in python else python and python | {"numpy"},
@@ -34,13 +45,13 @@ def _node_protocol() -> frozenset[str]:
     return frozenset(place.rpartition("node_modules/")[2] for place in lock["packages"] if place)
 
 
-def check_allowed(bot: Candidate, settings: Settings, home: Home, sandbox: Sandbox) -> None:
+def check_allowed(bot: Candidate, settings: Policy, home: Home, sandbox: Sandbox) -> None:
     """It is built on the way, since only then is it known what its packages depend on."""
     check_dockerfile(bot, settings, home, sandbox.name)
     try:
         prepare_contestant(bot, home, sandbox, allowed_packages(settings))
-    except InputError as error:
-        if not isinstance(error.__context__, NotAllowedError):
+    except UnbuiltError as error:
+        if not isinstance(error.cause, NotAllowedError):
             raise
         listed = shown(", ".join(settings.packages), 500) or "no packages"
         raise InputError(
@@ -48,7 +59,7 @@ def check_allowed(bot: Candidate, settings: Settings, home: Home, sandbox: Sandb
         ) from None
 
 
-def check_dockerfile(bot: Candidate, settings: Settings, home: Home, sandbox: str) -> None:
+def check_dockerfile(bot: Candidate, settings: Policy, home: Home, sandbox: str) -> None:
     """Also before it plays: a Dockerfile that one sandbox passed over, Docker would build."""
     program, in_docker = program_for(bot.bundle, home), sandbox == "docker"
     dockerfile = program.dockerfile or (in_docker and program.spare_dockerfile)

@@ -11,10 +11,6 @@ class ForbiddenError(InputError):
     pass
 
 
-class NotFoundError(InputError):
-    pass
-
-
 class NameTakenError(InputError):
     pass
 

@@ -9,8 +9,13 @@ from arena.errors import InputError
 from arena.store import Store
 from arena.store.contest import contest_row
 from arena.text import did_you_mean, shown
-from referee.limits import Limits
+from referee.limits import RANGES, Limits
 from referee.rules import Mode
+
+
+def _limit(name: str) -> Any:
+    least, most = RANGES[name]
+    return Field(default=getattr(Limits, name), ge=least, le=most)
 
 
 class Settings(BaseModel):
@@ -32,9 +37,9 @@ class Settings(BaseModel):
     keep_games: int = Field(default=500, ge=0, le=10_000_000)
     """How many of each bot's latest ladder games keep their replays and logs."""
 
-    move_time: float = Field(default=Limits.move_seconds, ge=0.001, le=3600)
-    start_time: float = Field(default=Limits.start_seconds, ge=0.1, le=3600)
-    memory: int = Field(default=Limits.memory_mb, ge=64, le=1 << 20)
+    move_time: float = _limit("move_time")
+    start_time: float = _limit("start_time")
+    memory: int = _limit("memory")
 
     upload_mb: int = Field(default=20, ge=1, le=256)
     submissions_per_hour: int = Field(default=12, ge=1, le=100_000)

@@ -19,15 +19,9 @@ from arena.bundles.toml_file import TomlFile
 from arena.bundles.zips import open_zip
 from arena.candidates import SAMPLES, YARDSTICKS
 from arena.contest.accounts import check_owner
-from arena.contest.refusals import (
-    ForbiddenError,
-    NameTakenError,
-    NotFoundError,
-    TooLargeError,
-    TooOftenError,
-)
+from arena.contest.refusals import ForbiddenError, NameTakenError, TooLargeError, TooOftenError
 from arena.contest.settings import Settings, load_settings
-from arena.errors import InputError
+from arena.errors import InputError, NotFoundError
 from arena.home import Home
 from arena.names import checked_name, folded, tidy_name
 from arena.store import Store

@@ -5,7 +5,7 @@ from arena.ratings.head_to_head import head_to_head
 from arena.reports.report import WAYS, BotReport, Report, SeatRecord
 from arena.standings import Standings
 from arena.store import Store
-from arena.store.outcomes import Outcomes, ladder_outcomes, tournament_outcomes
+from arena.store.outcomes import Outcomes, leaderboard_outcomes, tournament_outcomes
 from arena.store.seat_totals import SeatTotal, fault_totals, seat_totals, submission_times
 from arena.store.tables import Tournament
 from referee.rules import Mode
@@ -19,8 +19,8 @@ def tournament_report(store: Store, tournament: Tournament) -> Report:
 
 
 def leaderboard_report(store: Store, mode: Mode) -> Report:
-    """It reads every game, so keep it for as long as `ladder_revision` stays the same."""
-    return _report(store, leaderboard(store, mode), ladder_outcomes(store, mode), None)
+    """It reads every game, so keep it for as long as `leaderboard_revision` stays the same."""
+    return _report(store, leaderboard(store, mode), leaderboard_outcomes(store, mode), None)
 
 
 def _report(

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from arena.errors import InputError
+from arena.names import names_of
 from arena.ratings.head_to_head import Pairing, cycles
 from arena.standings import Standing, Standings
 from arena.text import composed, did_you_mean, shown
@@ -127,9 +128,7 @@ class Report:
         """Narrowed to one `name@version`, or to every version of a name."""
         name = composed(name)
         bots = [
-            bot
-            for bot in self.bots
-            if name in (bot.standing.bot, f"{bot.standing.bot}@{bot.standing.version}")
+            bot for bot in self.bots if name in names_of(bot.standing.bot, bot.standing.version)
         ]
         if not bots:
             hint = did_you_mean(name, (bot.name for bot in self.bots))

@@ -1,5 +1,6 @@
 """Write a bot for Collect!: one function that is given a `View` and returns a move.
 
+from referee.rules.positions import PositionError
 from arena.sdk import Move, View
 
 def choose(view: View) -> Move:
@@ -22,6 +23,7 @@ from referee.rules import (
     Phase,
     Round,
     RoundEnd,
+    SeenDeck,
     alliance_in,
 )
 from referee.rules.alliances import count_pairs, longest_run
@@ -40,8 +42,10 @@ __all__ = [
     "Move",
     "MoveKind",
     "Phase",
+    "PositionError",
     "Round",
     "RoundEnd",
+    "SeenDeck",
     "View",
     "alliance_in",
     "count_pairs",

@@ -1,5 +1,6 @@
 """A Python bot's process: loads bot.py from the working directory, and plays on one stream."""
 
+import io
 import os
 import queue
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import grpc
 
-from arena.sdk.answering import Answerer, describe_exception
+from arena.sdk.answering import Answerer, copy_prints, describe_exception
 from arena.sdk.loading import LoadedBot, load_bot
 from referee.v1.referee_pb2 import Hello, PlayRequest, PlayResponse
 from referee.wire import ADDRESS_VARIABLE, MAX_REQUEST_BYTES, PROTOCOL_VERSION, TOKEN_VARIABLE
@@ -51,14 +52,14 @@ class _Outbox:
         return b"".join(piece)
 
 
-def _play(bot: LoadedBot, channel: grpc.Channel, token: str) -> None:
+def _play(bot: LoadedBot, channel: grpc.Channel, token: str, printed: io.StringIO) -> None:
     outbox = _Outbox(
         Hello(protocol_version=PROTOCOL_VERSION, token=token, wants_game_over=bot.wants_game_over)
     )
     play: grpc.StreamStreamMultiCallable[bytes, PlayResponse]
     play = channel.stream_stream(_PLAY, None, PlayResponse.FromString)
     responses = play(iter(outbox))
-    answerer = Answerer(bot, next(responses).welcome)
+    answerer = Answerer(bot, next(responses).welcome, printed)
     for response in responses:
         finished = outbox.begin()
         for answer in answerer.answer(response.decisions[:]):
@@ -76,13 +77,14 @@ def main() -> None:
     sys.breakpointhook = _pass_breakpoint
     token = os.environ[TOKEN_VARIABLE]
     channel = grpc.insecure_channel(os.environ[ADDRESS_VARIABLE], [("grpc.enable_http_proxy", 0)])
+    printed = copy_prints()
     try:
         bot = load_bot(Path.cwd())
     except Exception as error:
         sys.exit(describe_exception(error))
     # The referee hangs up when it has no more games for this bot.
     with suppress(grpc.RpcError, StopIteration):
-        _play(bot, channel, token)
+        _play(bot, channel, token, printed)
     os._exit(0)
 
 

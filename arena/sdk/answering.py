@@ -25,14 +25,20 @@ _DECISION_ID = bytes([tag_of_4_bytes(Answer.DECISION_ID_FIELD_NUMBER)])
 _SDK_FOLDER = str(Path(__file__).parent)
 
 
+def copy_prints() -> io.StringIO:
+    """Before the bot is loaded, since `logging` holds on to the stream that it finds."""
+    printed = io.StringIO()
+    sys.stdout, sys.stderr = _Tee(sys.stdout, printed), _Tee(sys.stderr, printed)
+    return printed
+
+
 class Answerer:
-    def __init__(self, bot: LoadedBot, welcome: Welcome) -> None:
+    def __init__(self, bot: LoadedBot, welcome: Welcome, printed: io.StringIO) -> None:
         self._bot = bot
         self._params = MappingProxyType(json.loads(welcome.params_json))
         self._move_time = welcome.move_time
-        self._printed = io.StringIO()
-        sys.stdout = _Tee(sys.stdout, self._printed)
-        sys.stderr = _Tee(sys.stderr, self._printed)
+        self._printed = printed
+        self._forget_prints()  # The referee has those of the start already.
 
     def answer(self, decisions: Sequence[Decision]) -> Iterator[bytes]:
         """For each, a serialised `PlayRequest` that holds its answer. Joined, they make one."""
@@ -72,9 +78,12 @@ class Answerer:
     def _with_log(self, answer: Answer) -> bytes:
         if self._printed.tell():
             answer.log = _sendable(self._printed.getvalue())
-            self._printed.seek(0)
-            self._printed.truncate()
+            self._forget_prints()
         return _ANSWERS.frame(answer.SerializeToString())
+
+    def _forget_prints(self) -> None:
+        self._printed.seek(0)
+        self._printed.truncate()
 
 
 @lru_cache(maxsize=4096)

@@ -22,6 +22,8 @@ Observation = NDArray[np.float32]
 Mask = NDArray[np.int8]
 Policy = Callable[[Observation, Mask], int]
 
+__all__ = ["choose_with", "layout"]
+
 LONGEST_ROW = len(ALL_CARDS) - CARDS_PER_ANIMAL + 2
 """No row holds more than two Chameleons."""
 DECK_DEPTH = 4

@@ -10,7 +10,7 @@ from arena.sdk.own_modules import make_importable
 from arena.sdk.view import View
 from referee.rules import Phase
 
-ENTRY_FILE = "bot.py"
+MAIN_FILE = "bot.py"
 
 
 class NotABotError(Exception):
@@ -66,7 +66,7 @@ class LoadedBot:
 def load_bot(folder: Path) -> LoadedBot:
     folder = folder.resolve()
     make_importable(folder)
-    spec = importlib.util.spec_from_file_location("bot", folder / ENTRY_FILE)
+    spec = importlib.util.spec_from_file_location("bot", folder / MAIN_FILE)
     assert spec and spec.loader
     module = sys.modules["bot"] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)

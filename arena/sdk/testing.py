@@ -5,9 +5,10 @@ Nothing here is sandboxed or timed. A bot that does not import it does not pay f
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from random import Random
 from types import MappingProxyType, SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 from arena.sdk.answering import notation
 from arena.sdk.loading import LoadedBot
@@ -28,7 +29,8 @@ Params = Mapping[str, Any]
 _LIMITS = Limits()
 
 
-class PlayedGame(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class PlayedGame:
     winners: tuple[int, ...]
     """Seats; none after a draw."""
     events: tuple[Event, ...]
@@ -48,7 +50,7 @@ def view_of(
     turns_played: int = 0,
     forfeited: Iterable[int] = (),
     params: Params | None = None,
-    seed: str = "test",
+    seed: str | int = "test",
 ) -> View:
     """What the seat to move is shown, after `moves` from the start of seat `turn`'s turn.
 
@@ -60,7 +62,7 @@ def view_of(
     if decks is None:
         left = Counter[str](ALL_CARDS)
         left.subtract(card for cards in (*table, *tops, *bottoms) for card in cards)
-        Random(seed).shuffle(rest := list(left.elements()))
+        Random(str(seed)).shuffle(rest := list(left.elements()))
         decks = [rest[::2], rest[1::2]]
     parts = list(zip(tops, _by_deck(decks, "decks"), bottoms, strict=True))
     checked = read_position(
@@ -83,7 +85,7 @@ def view_of(
         forfeited=checked.forfeited,
         turns_played=turns_played,
     )
-    match = _Match(checked.mode, GameSeed(seed, 1), round)
+    match = _Match(checked.mode, GameSeed(str(seed), 1), round)
     for move in _listed(moves, "moves"):
         match.play(move)
     return match.view(match.game.turn, params or {})
@@ -93,7 +95,7 @@ def play_game(
     bots: Sequence[object],
     *,
     mode: Mode | str | None = None,
-    seed: str = "test",
+    seed: str | int = "test",
     number: int = 1,
     params: Params | Sequence[Params] | None = None,
 ) -> PlayedGame:
@@ -106,7 +108,7 @@ def play_game(
     by_seat = params if isinstance(params, Sequence) else [params or {}] * mode.seats
     if not len(bots) == len(by_seat) == mode.seats:
         raise ValueError(f"{mode} has {mode.seats} seats; give a bot, and any params, for each")
-    players, match = list(map(_loaded, bots)), _Match(mode, GameSeed(seed, number))
+    players, match = list(map(_loaded, bots)), _Match(mode, GameSeed(str(seed), number))
     game = match.game
     while not game.over:
         if len(game.legal_moves) == 1:
@@ -124,7 +126,7 @@ def play_game(
         if player.wants_game_over:
             player.choose(match.view(seat, by_seat[seat]))
     history = Decision.FromString(b"".join(match.events))
-    return PlayedGame(game.winners, View(history, {}, _LIMITS.move_seconds).events)
+    return PlayedGame(game.winners, View(history, {}, _LIMITS.move_time).events)
 
 
 def win_rate(
@@ -133,7 +135,7 @@ def win_rate(
     *,
     games: int = 100,
     mode: Mode | str = Mode.TWO_PLAYERS,
-    seed: str = "test",
+    seed: str | int = "test",
     params: Params | None = None,
     rival_params: Params | None = None,
 ) -> float:
@@ -173,10 +175,10 @@ class _Match:
     def view(self, seat: int, params: Params) -> View:
         news, self._told[seat] = self.events[self._told[seat] :], len(self.events)
         seed = decision_seed(self._seeds[seat], len(self.events))
-        time_left = _LIMITS.move_seconds + _LIMITS.reserve_seconds
+        time_left = _LIMITS.full_clock
         table = encode_view(self.game, seat)
         decision = Decision.FromString(encode_decision(0, self._id, seed, time_left, table, news))
-        return View(decision, MappingProxyType(params), _LIMITS.move_seconds)
+        return View(decision, MappingProxyType(params), _LIMITS.move_time)
 
 
 def _loaded(bot: object) -> LoadedBot:

@@ -1,8 +1,9 @@
 """What a bot is shown."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from arena.sdk.chance import DecisionRandom
 from arena.sdk.drawing import draw_table
@@ -32,7 +33,8 @@ from referee.wire import (
 )
 
 
-class Event(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Event:
     """A move that was made, and what came of it."""
 
     seat: int

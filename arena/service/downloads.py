@@ -15,7 +15,7 @@ from arena.home import Home
 def bundle_download(home: Home, bundle: Bundle, name: str) -> StreamingResponse:
     def chunks() -> Iterator[bytes]:
         with tempfile.TemporaryFile(dir=home.cache) as file:
-            pack(bundle, file)
+            pack(bundle.folder, file)
             file.seek(0)
             while chunk := file.read(MB):
                 yield chunk

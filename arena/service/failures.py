@@ -11,14 +11,14 @@ from starlette.requests import ClientDisconnect
 
 from arena.contest import refusals
 from arena.contest.discretion import without_paths
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, NotFoundError
 from arena.service.guards import SAFE_HEADERS, route_of
 from arena.text import shown
 
 _STATUSES = {
     refusals.NotSignedInError: 401,
     refusals.ForbiddenError: 403,
-    refusals.NotFoundError: 404,
+    NotFoundError: 404,
     refusals.NameTakenError: 409,
     refusals.TooLargeError: 413,
     refusals.TooOftenError: 429,

@@ -2,9 +2,11 @@
 
 import hashlib
 import secrets
+from datetime import datetime
 
 from sqlmodel import Session, col, select
 
+from arena.errors import InputError
 from arena.store.contest_tables import Account, Ownership, Token
 from arena.store.database import Store
 
@@ -23,7 +25,7 @@ def issue_token(session: Session, account: Account, purpose: str) -> str:
 
 
 def account_with_token(store: Store, token: str) -> Account | None:
-    query = select(Account).join(Token).where(Token.hash == hashed(token), ~col(Token.revoked))
+    query = select(Account).join(Token).where(Token.hash == hashed(token))
     with store.reading() as session:
         return session.exec(query).first()
 
@@ -50,24 +52,24 @@ def add_account(session: Session, account: Account) -> Account:
 
 
 def has_token(session: Session, account: Account) -> bool:
-    query = select(Token.id).where(Token.account_id == account.id, ~col(Token.revoked))
+    query = select(Token.id).where(Token.account_id == account.id)
     return session.exec(query.limit(1)).first() is not None
 
 
 def accounts_with_tokens(store: Store) -> set[int]:
     with store.reading() as session:
-        return set(session.exec(select(Token.account_id).where(~col(Token.revoked)).distinct()))
+        return set(session.exec(select(Token.account_id).distinct()))
 
 
 def token_row(session: Session, token: str) -> Token | None:
-    query = select(Token).where(Token.hash == hashed(token), ~col(Token.revoked))
+    query = select(Token).where(Token.hash == hashed(token))
     return session.exec(query).first()
 
 
 def revoke_tokens(session: Session, account: Account) -> int:
-    query = select(Token).where(Token.account_id == account.id, ~col(Token.revoked))
+    query = select(Token).where(Token.account_id == account.id)
     for token in (tokens := session.exec(query).all()):
-        token.revoked = True
+        session.delete(token)
     return len(tokens)
 
 
@@ -77,8 +79,24 @@ def forget_old_tokens(session: Session, account: Account, purpose: str, kept: in
         session.delete(token)
 
 
+def check_unowned(session: Session, bot_name: str) -> None:
+    """A version that came from this machine would play for the entrant, unchecked."""
+    if session.get(Ownership, bot_name):
+        raise InputError(
+            f"`{bot_name}` is an entrant's bot in the contest, and only they can replace it. "
+            "Give these files another name: NAME=PATH."
+        )
+
+
 def owner_of(store: Store, bot_name: str) -> int | None:
     """The account's id."""
     with store.reading() as session:
         ownership = session.get(Ownership, bot_name)
         return ownership.account_id if ownership else None
+
+
+def set_extension(store: Store, account: Account, until: datetime | None) -> Account:
+    with store.writing() as session:
+        row = session.get_one(Account, account.id)
+        row.extension = until
+    return row

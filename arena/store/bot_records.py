@@ -9,19 +9,16 @@ from sqlalchemy import select as select_columns
 from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
-from arena.ratings import Results
+from arena.ratings.results import Results
 from arena.store.bots import BotVersion, StoredEntrant
 from arena.store.contest_tables import Ownership
 from arena.store.database import Store
+from arena.store.game_search import RESULTS
 from arena.store.games import StoredGame, read_games
 from arena.store.tables import Bot, Entrant, Game, Seat, Tournament, Version
 from referee.rules import Mode
 
-GAME_FILTERS = {
-    "won": col(Seat.share) == 1,
-    "lost": col(Seat.share) == 0,
-    "faults": col(Seat.faulted),
-}
+GAME_FILTERS = {"won": RESULTS["win"], "lost": RESULTS["loss"], "faults": col(Seat.faulted)}
 
 
 class BotState(NamedTuple):

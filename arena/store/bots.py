@@ -7,11 +7,19 @@ from typing import Any, NamedTuple
 
 from sqlmodel import Session, col, func, select
 
-from arena.errors import InputError
+from arena.errors import NotFoundError
 from arena.names import entrant_label
 from arena.store.database import Store
 from arena.store.tables import Bot, Entrant, Retirement, Version
 from arena.text import shown
+
+NO_VERSION: dict[str, Any] = {
+    "version": None,
+    "digest": None,
+    "submitted_at": None,
+    "retired": False,
+}
+"""In JSON, the keys of a `BotVersion` for a bot that has none."""
 
 
 class BotVersion(NamedTuple):
@@ -58,7 +66,7 @@ def find_version(store: Store, name: str, number: int | None = None) -> BotVersi
         query = select(Version).where(Version.bot_id == bot.id, Version.number == wanted)
         if not (version := session.exec(query).first()):
             latest = _latest_number(session, bot)
-            raise InputError(f"`{name}` has no version {wanted}; its latest is {latest}.")
+            raise NotFoundError(f"`{name}` has no version {wanted}; its latest is {latest}.")
         return _bot_version(bot, version)
 
 
@@ -78,13 +86,9 @@ def add_version(session: Session, name: str, digest: str) -> tuple[BotVersion, b
 
 def set_retired(store: Store, name: str) -> None:
     with store.writing() as session:
-        retire_bot(session, name)
-
-
-def retire_bot(session: Session, name: str) -> None:
-    bot = session.exec(select(Bot).where(Bot.name == name)).one()
-    bot.retired = True
-    session.add(Retirement(bot_id=bot.id))
+        bot = session.exec(select(Bot).where(Bot.name == name)).one()
+        bot.retired = True
+        session.add(Retirement(bot_id=bot.id))
 
 
 def set_source(store: Store, name: str, path: str) -> None:

@@ -35,7 +35,6 @@ class Token(Identified, table=True):
     hash: str = Field(unique=True)
     purpose: str
     created_at: datetime = Field(default_factory=now, sa_type=Moment)
-    revoked: bool = False
 
 
 class Ownership(SQLModel, table=True):

@@ -120,7 +120,7 @@ def _connect(home: Home) -> Engine:
     except ImportError as error:
         raise ArenaError(
             f"ARENA_DB needs a driver that is not installed ({error.name or 'libpq'}). "
-            "For a postgresql:// URL, run: pip install 'collect-arena[postgres]'"
+            "For a postgresql:// URL, run pip install '.[postgres]' in the arena's checkout."
         ) from None
 
     @event.listens_for(engine, "connect")

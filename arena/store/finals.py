@@ -80,13 +80,6 @@ def add_choice(session: Session, account: Account, bot: str) -> None:
     session.add(Choice(account_id=account.id, bot_name=bot))
 
 
-def set_extension(store: Store, account: Account, until: datetime | None) -> Account:
-    with store.writing() as session:
-        row = session.get_one(Account, account.id)
-        row.extension = until
-    return row
-
-
 def add_final(
     session: Session, final: StoredFinal, finalists: Mapping[int, tuple[Account, HandIn]]
 ) -> None:

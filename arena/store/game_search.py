@@ -1,6 +1,6 @@
 """Finds games by who played them and how they ended."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,19 +8,19 @@ from sqlalchemy import ColumnElement, exists, tuple_
 from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
-from arena.errors import InputError
+from arena.errors import InputError, NotFoundError
 from arena.names import names_of
 from arena.store.bots import entrants_by_id, find_version
 from arena.store.database import Store
 from arena.store.games import StoredGame, find_game, read_games
 from arena.store.tables import Fault, Game, Seat, Tournament
-from arena.store.tournaments import all_tournaments, entrants_of, find_tournament
+from arena.store.tournaments import entrants_of, find_tournament
 from arena.text import composed, did_you_mean, shown
 from referee.records import FaultKind
 from referee.rules import Mode
 
 ANY_FAULT = "any"
-_RESULTS = {
+RESULTS = {
     "win": col(Seat.share) == 1,
     "loss": col(Seat.share) == 0,
     "draw": (col(Seat.share) > 0) & (col(Seat.share) < 1),
@@ -40,7 +40,7 @@ class GameFilter(NamedTuple):
 
 
 def search_games(store: Store, wanted: GameFilter, limit: int) -> list[StoredGame]:
-    """The latest first."""
+    """The latest first, a tournament at a time, from the one that has played last."""
     if wanted.fault not in (None, ANY_FAULT, *FaultKind):
         kinds = ", ".join([ANY_FAULT, *FaultKind])
         raise InputError(f"`{shown(wanted.fault)}` is no kind of fault. Choose from {kinds}.")
@@ -77,7 +77,7 @@ def _matching(store: Store, wanted: GameFilter, limit: int) -> Iterator[StoredGa
         for name in (wanted.bot, wanted.opponent)
     )
     if wanted.tournament is None:
-        tournaments = all_tournaments(store)[::-1]
+        tournaments = _by_last_game(store)
     else:
         tournaments = [find_tournament(store, wanted.tournament)]
     for tournament in tournaments:
@@ -90,6 +90,14 @@ def _matching(store: Store, wanted: GameFilter, limit: int) -> Iterator[StoredGa
         yield from read_games(store, tournament, *conditions, newest_first=True, page_size=limit)
 
 
+def _by_last_game(store: Store) -> Sequence[Tournament]:
+    """A ladder is among the first to be made, and plays on after the others."""
+    its_games = select(Game.id).where(Game.tournament_id == Tournament.id)
+    last = its_games.order_by(col(Game.number).desc()).limit(1).scalar_subquery()
+    with store.reading() as session:
+        return session.exec(select(Tournament).order_by(last.desc().nulls_last())).all()
+
+
 def _conditions(
     tournament: Tournament, wanted: GameFilter, bots: set[int] | None, opponents: set[int] | None
 ) -> Iterator[ColumnElement[bool]]:
@@ -98,7 +106,7 @@ def _conditions(
     if bots is not None:
         seat.append(col(Seat.entrant_id).in_(bots))
     if wanted.result:
-        seat.append(_RESULTS[wanted.result])
+        seat.append(RESULTS[wanted.result])
     if opponents is not None:
         other, sides = aliased(Seat), len(Mode(tournament.mode).sides)
         seat.append(
@@ -115,7 +123,7 @@ def _conditions(
         own = col(Fault.game_id) == Seat.game_id, col(Fault.seat) == Seat.seat
         seat.append(exists().where(*own, *kind))
     if wanted.result == "draw":
-        yield col(Game.id).in_(select(Seat.game_id).where(_RESULTS["draw"]))
+        yield col(Game.id).in_(select(Seat.game_id).where(RESULTS["draw"]))
     if seat:
         yield exists().where(col(Seat.game_id) == Game.id, *seat)
 
@@ -126,7 +134,7 @@ def _entrants_called(store: Store, text: str) -> set[int]:
     found = {each.id for each in entrants if wanted in names_of(each.label, each.version)}
     if not found and not find_version(store, wanted):
         hint = did_you_mean(wanted, [entrant.label for entrant in entrants])
-        raise InputError(
+        raise NotFoundError(
             f"No bot called `{shown(text)}` has played.{hint} `arena bot list` shows the names."
         )
     return found

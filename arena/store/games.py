@@ -9,8 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, tuple_
 from sqlmodel import Session, col, func, select
 
-from arena.errors import InputError, MovesNotKeptError
-from arena.names import entrant_label
+from arena.errors import InputError, MovesNotKeptError, NotFoundError
 from arena.store import tables
 from arena.store.bots import StoredEntrant, entrants_by_id
 from arena.store.database import Store
@@ -20,7 +19,6 @@ from arena.text import shown
 from arena.viewer import PlayedGame, SeatFault
 from referee.replays import Replay
 from referee.rules import Mode
-from referee.rules.game import two_decks
 
 _GAMES_AT_ONCE = 500
 
@@ -56,7 +54,7 @@ class StoredGame:
 
     def export(self) -> dict[str, Any]:
         """Holds nothing that depends on timing, so equal games give equal lines."""
-        return self.summary() | {"rounds": self.replay and _rounds(self.replay)}
+        return self.summary() | {"rounds": self.replay and self.replay.rounds()}
 
     def kept_replay(self) -> Replay:
         if not self.replay:
@@ -64,15 +62,9 @@ class StoredGame:
         return self.replay
 
     def played(self) -> PlayedGame:
-        """For the viewer. Versions of one bot that meet are told apart."""
-        names = [
-            entrant_label(f"{bot.name}@{bot.version}", bot.overrides)
-            if any(other.name == bot.name and other.version != bot.version for other in self.bots)
-            else bot.label
-            for bot in self.bots
-        ]
         faults = [SeatFault(fault.seat, fault.kind, fault.evidence) for fault in self.faults]
-        return PlayedGame(self.id, names, self.kept_replay(), faults)
+        labels, versions = [bot.label for bot in self.bots], [bot.version for bot in self.bots]
+        return PlayedGame(self.id, labels, self.kept_replay(), faults, versions)
 
 
 def split_game_id(id: str) -> tuple[str, int]:
@@ -89,7 +81,7 @@ def find_game(store: Store, id: str) -> StoredGame:
     tournament = find_tournament(store, name)
     for game in read_games(store, tournament, col(Game.number) == number):
         return game
-    raise InputError(
+    raise NotFoundError(
         f"`{tournament.name}` has no game {number}. `arena games list` shows those it has."
     )
 
@@ -171,14 +163,3 @@ def _complete(store: Store, session: Session, games: Sequence[Game]) -> list[Sto
         )
 
     return list(map(stored, games))
-
-
-def _rounds(replay: Replay) -> list[dict[str, Any]]:
-    rounds: list[dict[str, Any]] = []
-    game, round = replay.start(), None
-    for move in replay.play_through(game):
-        if game.round is not round:
-            round, deal = game.round, replay.deals[len(rounds)]
-            rounds.append({"decks": two_decks(deal), "turn": round.turn, "moves": []})
-        rounds[-1]["moves"].append(move)
-    return rounds

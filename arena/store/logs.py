@@ -25,7 +25,11 @@ class SeatLog(NamedTuple):
             "version": self.bot.version,
             "text": self.text,
             "fault": fault
-            and {"kind": fault.kind, "move": fault.move_number + 1, "evidence": fault.evidence},
+            and {
+                "kind": fault.kind,
+                "move_number": fault.move_number + 1,
+                "evidence": fault.evidence,
+            },
         }
 
 

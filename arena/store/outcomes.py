@@ -12,7 +12,7 @@ from sqlalchemy import BigInteger, ColumnElement, Integer, cast
 from sqlalchemy import select as select_columns
 from sqlmodel import col, select
 
-from arena.ratings import Results
+from arena.ratings.results import Results
 from arena.store.database import Store
 from arena.store.tables import Game, Seat, Tournament
 from referee.rules import Mode
@@ -74,12 +74,12 @@ def tournament_outcomes(store: Store, tournament: Tournament) -> Outcomes:
     return load_outcomes(store, Mode(tournament.mode), col(Game.tournament_id) == tournament.id)
 
 
-def ladder_outcomes(store: Store, mode: Mode) -> Outcomes:
+def leaderboard_outcomes(store: Store, mode: Mode) -> Outcomes:
     """The games that count for a leaderboard, each once."""
-    return load_outcomes(store, mode, on_the_ladder(mode)).each_once()
+    return load_outcomes(store, mode, on_the_leaderboard(mode)).each_once()
 
 
-def on_the_ladder(mode: Mode) -> ColumnElement[bool]:
+def on_the_leaderboard(mode: Mode) -> ColumnElement[bool]:
     """Picks a leaderboard's games, with any that were played twice."""
     rated = select(Tournament.id).where(Tournament.mode == mode, Tournament.rated)
     return col(Game.tournament_id).in_(rated) & col(Game.counted)

@@ -1,5 +1,6 @@
 """Writes a tournament's games. Each write is whole, and moves the tournament on with it."""
 
+import struct
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from hashlib import blake2b
@@ -76,7 +77,6 @@ class Recorder:
         return tournament
 
     def _rows(self, game_id: int, game: GameRecord) -> Iterator[_Row]:
-        fingerprint = blake2b(repr(game.lineup).encode() + game.replay, digest_size=8).digest()
         yield (
             Game,
             {
@@ -84,7 +84,7 @@ class Recorder:
                 "tournament_id": self._id,
                 "number": game.number,
                 "decisions": game.decisions,
-                "fingerprint": int.from_bytes(fingerprint, signed=True),
+                "fingerprint": fingerprint(game.lineup, game.replay),
                 "counted": True,
             },
         )
@@ -117,6 +117,12 @@ class Recorder:
 
 
 _ALLIANCES: tuple[Any, ...] = tuple(alliance.value for alliance in Alliance)
+
+
+def fingerprint(lineup: Sequence[int], replay: bytes) -> int:
+    """It must never change, or a stored game that is played again would be rated twice."""
+    entrants = struct.pack(f"<{len(lineup)}q", *lineup)
+    return int.from_bytes(blake2b(entrants + replay, digest_size=8).digest(), signed=True)
 
 
 def _storable(text: str) -> str:

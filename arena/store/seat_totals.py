@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, select
 from sqlmodel import col, func
 
 from arena.store.database import Store
-from arena.store.outcomes import on_the_ladder
+from arena.store.outcomes import on_the_leaderboard
 from arena.store.tables import Entrant, Fault, Game, Seat, Tournament, Version
 from referee.rules import Mode
 
@@ -65,7 +65,7 @@ def _games(mode: Mode, tournament: Tournament | None, among: Any = None) -> Colu
     """The games that the standings count. `among` narrows the search for repeated ones."""
     if tournament:
         return col(Game.tournament_id) == tournament.id
-    once = select(func.min(Game.id)).where(on_the_ladder(mode)).group_by(col(Game.fingerprint))
+    once = select(func.min(Game.id)).where(on_the_leaderboard(mode)).group_by(col(Game.fingerprint))
     if among is not None:
         once = once.where(col(Game.id).in_(among))
     return col(Game.id).in_(once.correlate(None))

@@ -11,7 +11,7 @@ from arena.store.tables import Ranking, Rating, Tournament
 from referee.rules import Mode
 
 
-def ladder_revision(store: Store, mode: Mode) -> int:
+def leaderboard_revision(store: Store, mode: Mode) -> int:
     """Grows whenever a leaderboard's games change."""
     changes = func.sum(Tournament.games + Tournament.amendments)
     query = select(changes).where(Tournament.mode == mode, Tournament.rated)

@@ -5,7 +5,7 @@ from itertools import count
 
 from sqlmodel import Session, col, func, select
 
-from arena.errors import InputError
+from arena.errors import InputError, NotFoundError
 from arena.store.bots import StoredEntrant, entrants_by_id
 from arena.store.database import Store
 from arena.store.tables import Entry, Tournament
@@ -41,7 +41,7 @@ def find_tournament(store: Store, name: str) -> Tournament:
         if tournament := _named(session, composed(shown(name))):
             return tournament
         hint = did_you_mean(name, session.exec(select(Tournament.name)))
-    raise InputError(
+    raise NotFoundError(
         f"There is no tournament called `{shown(name)}`.{hint} `arena tournament list` shows all."
     )
 

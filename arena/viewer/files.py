@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from pathlib import Path
+from types import NoneType
 from typing import Any, TypeVar
 
 from arena.errors import InputError
@@ -80,9 +81,12 @@ def game_in(written: Any, file_name: str) -> PlayedGame:
     replay, winners = _replay(mode, _field(written, "rounds", list, "the game"))
     if written.get("winners", winners) != winners:
         raise NotAGameError(f'"winners" disagrees with the moves, which give {winners}')
-    optional = {"id": file_name, "faults": []} | written
+    optional = {"id": file_name, "faults": [], "versions": []} | written
     faults = [_fault(fault, mode) for fault in _field(optional, "faults", list, "the game")]
-    return PlayedGame(_field(optional, "id", str, "the game"), names, replay, faults)
+    versions = _field(optional, "versions", list, "the game")
+    if len(versions) not in (0, mode.seats) or {*map(type, versions)} - {int, NoneType}:
+        raise NotAGameError(f'"versions" must list {mode.seats} whole numbers in {mode}')
+    return PlayedGame(_field(optional, "id", str, "the game"), names, replay, faults, versions)
 
 
 def _replay(mode: Mode, rounds: list[Any]) -> tuple[Replay, list[int]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.viewer.narration import Narrator
 from arena.viewer.played import PlayedGame, SeatFault
-from referee.replays import FORFEIT_CHOICE
+from referee.replays import chosen_move
 from referee.rules import FORFEIT, Crown, Game, Move, Round
 from referee.rules.alliances import alliance_positions
 
@@ -78,7 +78,7 @@ class Story:
         self.narrator = Narrator(played.names)
         game = played.replay.start()
         self.steps = [
-            take_step(game, _chosen(game, choice), self.narrator, played.faults)
+            take_step(game, chosen_move(game, choice), self.narrator, played.faults)
             for choice in played.replay.choices
         ]
         self.winners = game.winners
@@ -92,19 +92,19 @@ class Story:
             yield [list(turn) for _, turn in groupby(steps, lambda step: step.turn_number)]
 
     def as_json(self) -> dict[str, Any]:
+        """A line of the export, with words and tables added."""
+        rounds = zip(self.played.replay.rounds(), self.rounds(), strict=True)
         return {
             "id": self.played.title,
             "mode": self.played.replay.mode,
-            "bots": self.played.names,
+            "bots": self.played.bots,
+            "versions": self.played.versions or [None] * len(self.played.bots),
             "winners": self.winners,
+            "decisions": len(self.steps),
             "result": self.steps[-1].game_end,
             "faults": [fault._asdict() for fault in self.played.faults],
-            "rounds": [_round_as_json(turns) for turns in self.rounds()],
+            "rounds": [exported | _round_as_json(turns) for exported, turns in rounds],
         }
-
-
-def _chosen(game: Game, choice: int) -> Move:
-    return FORFEIT if choice == FORFEIT_CHOICE else game.legal_moves[choice - 1]
 
 
 def _round_as_json(turns: list[list[Step]]) -> dict[str, Any]:

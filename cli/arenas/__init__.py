@@ -51,7 +51,7 @@ class Arena(Protocol):
 
     def logs(self, bot: str, wanted: "LogFilter") -> list[Json]: ...
 
-    def leaderboard(self, mode: Mode) -> "Standings": ...
+    def leaderboard(self, mode: Mode | None) -> "Standings": ...
 
     def how_to_get_games(self, mode: Mode) -> str: ...
 
@@ -95,10 +95,16 @@ def open_arena(local: bool) -> Iterator[Arena]:
     from arena.store import Store
     from cli.arenas.local import LocalArena
 
-    if local_flags():
-        notice(f"Arena: this machine's, in {home.root}.", "dim")
+    tell_it_is_local()
     with Store(home) as store:
         yield LocalArena(store)
+
+
+def tell_it_is_local() -> None:
+    from cli.terminal import notice
+
+    if local_flags():
+        notice(f"Arena: this machine's, in {Home.from_environment().root}.", "dim")
 
 
 def local_flags() -> list[str]:

@@ -34,6 +34,7 @@ class LocalArena:
     def submit(self, path: str, sandbox: str, limits: Json) -> Verdict:
         from arena import submissions
         from arena.sources import remember_source
+        from arena.store.bots import NO_VERSION
         from cli.checking import keep_report
         from cli.confinement import sandbox_for
 
@@ -45,15 +46,14 @@ class LocalArena:
                 version, is_new, report = submissions.submit(store, bot, chosen, Limits(**limits))
             except submissions.FailedCheckError as failure:
                 check = keep_report(store.home, failure.report, bot, path)
-                in_play = failure.in_play and failure.in_play.number
-                facts = {"bot": bot.name, "version": in_play, "new": False, "check": check}
-                return Verdict(facts, failure)
+                in_play = failure.in_play.as_json() if failure.in_play else NO_VERSION
+                return Verdict({"bot": bot.name, **in_play, "new": False, "check": check}, failure)
             check = keep_report(store.home, report, bot, path)
         remember_source(store, version.name, path)
         return Verdict(version.as_json() | {"new": is_new, "check": check})
 
     def bots(self) -> list[Json]:
-        from arena.submissions import listed_bots
+        from arena.contest.listing import listed_bots
 
         return listed_bots(self._store)
 
@@ -76,10 +76,10 @@ class LocalArena:
                 )
         return [entry for entry, _ in found]
 
-    def leaderboard(self, mode: Mode) -> "Standings":
+    def leaderboard(self, mode: Mode | None) -> "Standings":
         from arena.rankings import leaderboard
 
-        return leaderboard(self._store, mode)
+        return leaderboard(self._store, mode or Mode.TWO_PLAYERS)
 
     def how_to_get_games(self, mode: Mode) -> str:
         return f"To play some: {command_line('tournament', 'run', '--mode', mode)}"

@@ -9,6 +9,8 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from arena.candidates import SAMPLES, Candidate, read_candidates
 from arena.client.connection import Connection, segment
 from arena.client.logins import Login, save_login
@@ -21,6 +23,7 @@ from arena.scenes import Occasion, Scene
 from arena.sources import path_in, written_path
 from arena.standings import COLUMNS, Standing, Standings
 from arena.store import Store
+from arena.store.bots import NO_VERSION
 from arena.store.game_search import GameFilter
 from arena.store.games import split_game_id
 from arena.submissions import check_submittable
@@ -73,21 +76,17 @@ class RemoteArena:
         if result["state"] == "accepted":
             facts = {key: result[key] for key in ("bot", "version", "digest", "submitted_at")}
             return Verdict(facts | {"retired": False, "new": result["new"], "check": check})
-        if not check:
-            raise InputError(result["reason"])
-        in_play = [
-            each["version"]
-            for each in self.bots()
-            if each["bot"] == bot.name and not each.get("retired")
-        ]
-        facts = {"bot": bot.name, "version": min(in_play, default=None), "new": False}
-        return Verdict(facts | {"check": check}, ArenaError(result["reason"]))
+        in_play = (each for each in self.bots() if each["bot"] == bot.name and not each["retired"])
+        last = next(in_play, NO_VERSION)
+        facts = {"bot": bot.name, **{key: last[key] for key in NO_VERSION}}
+        failure = (ArenaError if check else InputError)(result["reason"])
+        return Verdict(facts | {"new": False, "check": check}, failure)
 
     def submissions(self, limit: int) -> list[Json]:
         return list(self._server.get("/submissions", list[messages.SubmissionInfo], limit=limit))
 
     def bots(self) -> list[Json]:
-        return list(self._server.get("/bots", list[messages.BotInfo]))
+        return list(self._server.get("/bots", list[messages.ListedBot]))
 
     def retire(self, bot: str) -> Json:
         name, version = self._name_and_version(bot)
@@ -104,11 +103,11 @@ class RemoteArena:
         )
         for entry in entries:
             if fault := entry["fault"]:
-                seat = ["--seat", entry["seat"]] if fault.pop("faults_in_game", 1) > 1 else []
+                seat = [] if entry["version"] is None else ["--seat", entry["seat"]]
                 fault["command"] = self._debug_command(name, entry["version"], entry["game"], *seat)
         return entries
 
-    def leaderboard(self, mode: Mode) -> Standings:
+    def leaderboard(self, mode: Mode | None) -> Standings:
         board = self._server.get("/leaderboard", messages.LeaderboardInfo, mode=mode)
         rows = [
             Standing(entrant=place, **{column: row[column] for column in COLUMNS})
@@ -116,7 +115,7 @@ class RemoteArena:
         ]
         pinned = (board["anchor"], board["anchor_version"])
         anchor = next((row.entrant for row in rows if (row.bot, row.version) == pinned), None)
-        return Standings(mode, board["games"], rows, anchor)
+        return Standings(Mode(board["mode"]), board["games"], rows, anchor)
 
     def how_to_get_games(self, mode: Mode) -> str:
         return f"This contest's ladder plays {', '.join(self._contest.settings.modes)}."
@@ -129,24 +128,18 @@ class RemoteArena:
         line = self._server.get(_game_path(id), messages.GameInfo)
         if line["rounds"] is None:
             raise MovesNotKeptError(id)
-        bots = list(zip(line["bots"], line["versions"], strict=True))
-        line["bots"] = [
-            re.sub("^[^,]*", rf"\g<0>@{version}", label) if _meets_itself(label, bots) else label
-            for label, version in bots
-        ]
         try:
             return game_in(line, id)
         except NotAGameError:
             raise self._server.not_an_arena() from None
 
     def export(self, tournament: str | None) -> Iterator[Json]:
-        shape, last = list[messages.GameInfo], None
+        shape, last = messages.ExportPage, None
         while True:
             page = self._server.get("/games/export", shape, tournament=tournament, after=last)
-            yield from page
-            if len(page) < messages.EXPORTED_AT_ONCE:
+            yield from page["games"]
+            if not (last := page["next"]):
                 return
-            last = page[-1]["id"]
 
     def label_of(self, bot: str) -> str:
         return self._name_and_version(bot)[0] if path_in(bot) else bot
@@ -173,10 +166,9 @@ class RemoteArena:
         if of_upload := _UPLOADS_FAULT.fullmatch(game):
             occasion = self._uploads_fault(of_upload[1], game, move)
         else:
-            path, shape = f"{_game_path(game)}/scene", messages.SceneInfo
-            occasion = shape(
-                **self._server.get(path, shape, bot=bot, seat=seat, move=move)
-            ).occasion
+            path = f"{_game_path(game)}/scene"
+            told = self._server.get(path, Occasion, bot=bot, seat=seat, move=move)
+            occasion = TypeAdapter(Occasion).validate_python(told)
         try:
             occasion.scene.decisions(occasion.limits)
         except (ValueError, LookupError, IllegalMoveError):
@@ -223,9 +215,3 @@ class RemoteArena:
 def _game_path(id: str) -> str:
     tournament, number = split_game_id(id)
     return f"/games/{segment(tournament)}/{number}"
-
-
-def _meets_itself(label: str, bots: list[tuple[str, int]]) -> bool:
-    """In another version, so that the two must be told apart."""
-    name = label.partition(",")[0]
-    return len({version for other, version in bots if other.partition(",")[0] == name}) > 1

@@ -8,6 +8,7 @@ from arena.bundles.limits import MB
 from arena.bundles.packing import pack
 from arena.candidates import Candidate
 from arena.client.connection import Connection, UnreachableError
+from arena.contest.deadlines import in_time
 from arena.contest.messages import ContestInfo, SubmissionInfo
 from arena.contest.refusals import TooLargeError
 from arena.errors import InputError
@@ -23,7 +24,7 @@ def upload(server: Connection, contest: ContestInfo, bot: Candidate) -> Json:
     if not contest.account:
         raise InputError("You are only watching. To submit, run `arena login` with your link.")
     with tempfile.TemporaryFile() as file:
-        pack(bot.bundle, file)
+        pack(bot.bundle.folder, file)
         if file.tell() > contest.settings.upload_mb * MB:
             raise TooLargeError(contest.settings.upload_mb)
         file.seek(0)
@@ -31,7 +32,7 @@ def upload(server: Connection, contest: ContestInfo, bot: Candidate) -> Json:
         received = server.call("POST", "/submissions", SubmissionInfo, params=names, data=file)
     notice(f"Received as submission {received['id']}. Waiting for its check.", "dim")
     deadline, arrived = contest.account.deadline, datetime.fromisoformat(received["submitted_at"])
-    if deadline and arrived > deadline:
+    if deadline and not in_time(arrived, deadline):
         notice(
             f"Your deadline was {local_time(deadline)}, so this is for the ladder, not the final.",
             "yellow",

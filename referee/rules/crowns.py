@@ -1,7 +1,7 @@
 """What the end of a round is worth."""
 
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
 from referee.rules.alliances import Alliance
 from referee.rules.modes import Mode
@@ -14,7 +14,8 @@ class Crown(StrEnum):
     FULL = "full"
 
 
-class RoundEnd(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class RoundEnd:
     """With no `winner` the round was drawn, or forfeits left only the `game_winners`."""
 
     winner: int | None = None

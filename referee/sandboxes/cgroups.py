@@ -90,7 +90,7 @@ class Cgroup:
         return Cgroup(self.memory / name, self.pids / name, self.cpu / name, self.cpuacct / name)
 
     def _limit(self, limits: Limits) -> None:
-        size = str(limits.memory_mb * MB)
+        size = str(limits.memory * MB)
         (self.pids / "pids.max").write_text(str(limits.processes))
         if self._is_version_2:
             (self.memory / "memory.max").write_text(size)

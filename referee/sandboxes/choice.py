@@ -40,31 +40,35 @@ def choose_sandbox(name: str, programs: Sequence[Program], private: Sequence[Pat
 
     `private` folders, such as the arena's data, stay hidden even under a system folder.
     """
+    for candidate in fitting_sandboxes(name, programs):
+        checkup = check_sandbox(candidate, private)
+        if checkup.sandbox:
+            return checkup.sandbox
+    raise SandboxError(
+        f"The sandbox {checkup.name}{_purpose(programs)} does not work here: {checkup.problem}. "
+        f"{checkup.remedy}"
+    )
+
+
+def fitting_sandboxes(name: str, programs: Sequence[Program]) -> tuple[str, ...]:
+    """Those that `name` stands for and that could run these programs, the best first."""
     if name not in ("auto", *NAMES):
         raise SandboxError(f"There is no sandbox {name!r}. Choose auto, {', '.join(NAMES)}.")
     candidates: tuple[str, ...] = NAMES if name == "auto" else (name,)
-    purpose = ""
     if any(program.dockerfile for program in programs):
         if "docker" not in candidates:
             raise SandboxError(
                 f"The sandbox {name} cannot run a bot with a Dockerfile. Use --sandbox docker."
             )
-        candidates, purpose = ("docker",), ", which a bot with a Dockerfile needs,"
+        candidates = ("docker",)
     if word := _needs_this_machine(programs):
         if candidates == ("docker",):
             raise SandboxError(
-                f"The sandbox docker{purpose} cannot run a bot that starts with `{word}`. "
-                "Give that bot a Dockerfile."
+                f"The sandbox docker{_purpose(programs)} cannot run a bot that starts with "
+                f"`{word}`. Give that bot a Dockerfile."
             )
         candidates = tuple(candidate for candidate in candidates if candidate != "docker")
-    for candidate in candidates:
-        checkup = check_sandbox(candidate, private)
-        if checkup.sandbox:
-            return checkup.sandbox
-    raise SandboxError(
-        f"The sandbox {checkup.name}{purpose} does not work here: {checkup.problem}. "
-        f"{checkup.remedy}"
-    )
+    return candidates
 
 
 def check_sandbox(name: str, private: Sequence[Path] = ()) -> Checkup:
@@ -73,6 +77,10 @@ def check_sandbox(name: str, private: Sequence[Path] = ()) -> Checkup:
         return Checkup(name, _open(name, tuple(private)))
     except SandboxError as error:
         return Checkup(name, None, str(error).rstrip("."), REMEDIES[name])
+
+
+def _purpose(programs: Sequence[Program]) -> str:
+    return ", which a bot with a Dockerfile needs," * any(each.dockerfile for each in programs)
 
 
 def _needs_this_machine(programs: Sequence[Program]) -> str | None:

@@ -35,7 +35,7 @@ def warden_command(module: str, *import_path: Path) -> list[str]:
 
 def orders_within(limits: Limits, program: Program) -> Orders:
     orders = Orders()
-    orders.memory_mb = limits.memory_mb
+    orders.memory_mb = limits.memory
     orders.processes = limits.processes
     orders.scratch_mb = limits.scratch_mb
     orders.scratch_files = program.scratch_files

@@ -38,7 +38,7 @@ class RefereeWithSlowStarts:
     def assign(self, batch):
         self.batch = batch
 
-    def next_report(self):
+    def report_within(self, seconds):
         batch, self.batch = self.batch, None
         self.now += 0.5 * len(batch.conditions.contestants) + 0.008 * len(batch.orders)
         records = [GameRecord(*order, (0,), 0, (), (), b"") for order in batch.orders]

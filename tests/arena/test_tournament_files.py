@@ -38,7 +38,7 @@ def read(tmp_path, text, encoding="utf-8"):
 def test_a_file_gives_the_plan_and_its_paths_are_relative_to_it(tmp_path, store, encoding):
     (tmp_path / "mine.py").write_text(FIRST_MOVE_BOT)
     file = read(tmp_path, CUP.replace("\n", "\r\n"), encoding)
-    limits = Limits(move_seconds=2, memory_mb=256)
+    limits = Limits(move_time=2, memory=256)
     assert file.plan == Plan(
         "Zoë's cup", Mode("3p"), Format.SAMPLE, budget=600, seed="7", limits=limits, rated=False
     )
@@ -49,7 +49,7 @@ def test_a_file_gives_the_plan_and_its_paths_are_relative_to_it(tmp_path, store,
 def test_options_override_only_what_they_name(tmp_path):
     plan = read(tmp_path, CUP).plan.amended({"format": "gauntlet", "games": 6, "memory": 128})
     assert plan.schedule_settings == {"format": "gauntlet", "games": 6}
-    assert (plan.limits.move_seconds, plan.limits.memory_mb, plan.seed) == (2, 128, "7")
+    assert (plan.limits.move_time, plan.limits.memory, plan.seed) == (2, 128, "7")
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def test_it_is_plain_which_arena_answers_and_only_submit_uploads(server, ann):
     local = ann("bot", "submit", ann.write("homely.py"), "--local")
     assert "Arena: this machine's" in local.stderr
     report = ann.json("bot", "check", "./homely.py", "--seconds", 0.2, "--memory", 300)
-    assert (report["limits"]["move_seconds"], report["limits"]["memory_mb"]) == (2, 300)
+    assert (report["limits"]["move_time"], report["limits"]["memory"]) == (2, 300)
     assert not server.organiser.get("/api/submissions", bot="homely").json()
     assert "contest sets" in ann.refusal("bot", "submit", "./homely.py", "--memory", 300)
 

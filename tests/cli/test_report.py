@@ -20,7 +20,7 @@ def test_a_report_in_each_form(arena, store):
     text = arena("report", "cup").stdout
     assert "100/50!" in text
     assert "a beats b" in text
-    result = arena("report", "--bot=a", "--csv=head_to_head", "--html=page.html")
+    result = arena("report", "--bot=a", "--table=head_to_head", "--html=page.html")
     assert {row["opponent"]: row["score"] for row in rows_of(result)} == {"b": "1.0", "c": "0.0"}
     assert "<svg" in (arena.folder / "page.html").read_text(encoding="utf-8")
     standings = arena("tournament", "show", "cup", "--csv")

@@ -47,7 +47,7 @@ def busy_cores(spinners_per_core):
 
 def test_the_reserve_pays_for_the_odd_slow_move(tmp_path):
     bots = [SLOW_AT_FIRST.format(turns=1), RANDOM]
-    [record] = play(conditions_for(tmp_path, bots, move_seconds=0.25), 1)
+    [record] = play(conditions_for(tmp_path, bots, move_time=0.25), 1)
     first, *_, last = map(float, record.seats[0].log.split())
     assert record.faults == ()
     assert 0.25 <= last < first
@@ -55,13 +55,13 @@ def test_the_reserve_pays_for_the_odd_slow_move(tmp_path):
 
 def test_the_reserve_runs_out(tmp_path):
     bots = [SLOW_AT_FIRST.format(turns=99), RANDOM]
-    [record] = play(conditions_for(tmp_path, bots, move_seconds=0.2), 1)
+    [record] = play(conditions_for(tmp_path, bots, move_time=0.2), 1)
     assert [(fault.kind, fault.move_number > 0) for fault in record.faults] == [("timeout", True)]
 
 
 def test_a_slow_start_is_not_charged_to_a_move(tmp_path):
     bot = "import time\ntime.sleep(1)\ndef choose(view):\n    return view.legal_moves[0]"
-    assert play(conditions_for(tmp_path, [bot, RANDOM], move_seconds=0.1), 1)[0].faults == ()
+    assert play(conditions_for(tmp_path, [bot, RANDOM], move_time=0.1), 1)[0].faults == ()
 
 
 def test_a_bot_that_is_in_time_alone_is_in_time_in_a_batch(tmp_path):
@@ -73,7 +73,7 @@ def choose(view):
         time.sleep(0.07)
     return view.legal_moves[0]
 """
-    records = play(conditions_for(tmp_path, [bot, RANDOM], move_seconds=0.1), 30)
+    records = play(conditions_for(tmp_path, [bot, RANDOM], move_time=0.1), 30)
     assert [record.faults for record in records] == [()] * 30
 
 
@@ -110,7 +110,7 @@ def test_honest_bots_lose_none_of_10_000_games_on_a_loaded_machine(arena):
 @pytest.mark.parametrize("sandbox", ["landlock", "bubblewrap", "docker"])
 def test_half_the_move_time_is_safe_on_a_loaded_machine_beside_a_spinner(tmp_path, sandbox):
     bots = [WORKS_FOR_HALF_ITS_TIME, MISBEHAVING / "spins_out_of_turn.py"]
-    conditions = conditions_for(tmp_path, bots, sandbox=sandbox, move_seconds=0.2)
+    conditions = conditions_for(tmp_path, bots, sandbox=sandbox, move_time=0.2)
     # Enough other work that a move takes the bot twice its move time by the wall clock.
     with busy_cores(3):
         records = play(conditions, 3)

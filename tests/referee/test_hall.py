@@ -63,7 +63,7 @@ def faults_by_game(records):
 )
 def test_one_fault_costs_one_game_at_any_batch_size(tmp_path, batch, failure, kind):
     bots = [FAILS_IN_SOME_GAMES.format(failure=failure), RANDOM]
-    conditions = conditions_for(tmp_path, bots, params=doomed(5, 9), batch=batch, move_seconds=0.15)
+    conditions = conditions_for(tmp_path, bots, params=doomed(5, 9), batch=batch, move_time=0.15)
     assert faults_by_game(play(conditions, 12)) == {5: [kind], 9: [kind]}
 
 

@@ -45,14 +45,14 @@ def only_fault(record):
     ],
 )
 def test_a_fault_has_its_kind_and_its_evidence(tmp_path, sandbox, bot, kind, evidence):
-    move_seconds = 0.1 if kind == "timeout" else 5
-    fault = only_fault(one_game(tmp_path, bot, sandbox, move_seconds=move_seconds))
+    move_time = 0.1 if kind == "timeout" else 5
+    fault = only_fault(one_game(tmp_path, bot, sandbox, move_time=move_time))
     assert (fault.kind, evidence in fault.evidence) == (kind, True), fault.evidence
 
 
 @every_sandbox
 def test_a_huge_answer_is_a_protocol_fault(tmp_path, sandbox):
-    fault = only_fault(one_game(tmp_path, "sends_huge_answers", sandbox, move_seconds=5))
+    fault = only_fault(one_game(tmp_path, "sends_huge_answers", sandbox, move_time=5))
     assert fault.kind == "protocol"
     assert "the limit is 1,048,576" in fault.evidence
 
@@ -60,7 +60,7 @@ def test_a_huge_answer_is_a_protocol_fault(tmp_path, sandbox):
 @pytest.mark.slow
 @every_sandbox
 def test_start_up_has_a_limit_of_its_own(tmp_path, sandbox):
-    fault = only_fault(one_game(tmp_path, "hangs_at_start", sandbox, start_seconds=4))
+    fault = only_fault(one_game(tmp_path, "hangs_at_start", sandbox, start_time=4))
     assert (fault.kind, fault.evidence) == ("timeout", "it was not ready within 4 s")
 
 
@@ -80,7 +80,7 @@ def test_a_flood_of_output_is_harmless_and_cut(tmp_path, sandbox):
 
 @every_confining_sandbox
 def test_memory_is_limited(tmp_path, sandbox):
-    record = one_game(tmp_path, "eats_memory", sandbox, memory_mb=128, move_seconds=10)
+    record = one_game(tmp_path, "eats_memory", sandbox, memory=128, move_time=10)
     assert only_fault(record).kind == "memory"
 
 
@@ -88,7 +88,7 @@ def test_memory_is_limited(tmp_path, sandbox):
 @pytest.mark.parametrize("bot", ["forks", "fills_the_disk"])
 def test_processes_and_disk_are_limited(tmp_path, sandbox, bot):
     # Had it got what it wanted, it would have said so in an illegal move.
-    fault = only_fault(one_game(tmp_path, bot, sandbox, move_seconds=10))
+    fault = only_fault(one_game(tmp_path, bot, sandbox, move_time=10))
     assert fault.kind in ("crash", "memory"), fault.evidence
 
 

@@ -3,14 +3,14 @@
 import logging
 from time import monotonic, thread_time
 
-from arena.rankings import rank_ladder, stored_leaderboard
+from arena.rankings import rank_leaderboard, stored_leaderboard
 from arena.standings import Standings
 from arena.store import Store
 from arena.store.bots import current_versions
-from arena.store.ladder_games import LadderGames
 from arena.store.ladders import all_ladders, strike_games
+from arena.store.leaderboard_games import LeaderboardGames
 from arena.store.rating_history import extend_histories
-from arena.store.standings import ladder_revision, save_standings
+from arena.store.standings import leaderboard_revision, save_standings
 from referee.rules import Mode
 
 RESTS_PER_FIT = 3
@@ -27,7 +27,7 @@ class Leaderboards:
         """Other threads may read it."""
         self._store = store
         self._old_versions = old_versions
-        self._games = {mode: LadderGames(store, mode) for mode in Mode}
+        self._games = {mode: LeaderboardGames(store, mode) for mode in Mode}
         self._rests_until = dict.fromkeys(Mode, 0.0)
         self._forgotten: set[tuple[Mode, int]] = set()
 
@@ -38,12 +38,12 @@ class Leaderboards:
                 self.refresh(mode)
 
     def refresh(self, mode: Mode) -> None:
-        revision, last = ladder_revision(self._store, mode), self.latest[mode]
+        revision, last = leaderboard_revision(self._store, mode), self.latest[mode]
         if revision <= last.revision:
             return
         outcomes = self._games[mode].read()
         started = thread_time()
-        standings = rank_ladder(self._store, outcomes, revision, last.anchor_entrant)
+        standings = rank_leaderboard(self._store, outcomes, revision, last.anchor_entrant)
         with self._store.writing() as session:
             save_standings(session, standings)
             extend_histories(session, standings)

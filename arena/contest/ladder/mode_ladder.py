@@ -23,7 +23,7 @@ from arena.store.ladders import (
     take_numbers,
 )
 from arena.store.recording import Recorder
-from arena.store.standings import ladder_revision
+from arena.store.standings import leaderboard_revision
 from arena.venues import Venue, local_sandbox
 from referee.records import Batch, Conditions, Contestant, FaultKind, GameOrder, Report
 from referee.rules import Mode
@@ -121,7 +121,9 @@ class ModeLadder:
                 Result(game.lineup, [s.share for s in game.seats], [s.seconds for s in game.seats])
                 for game in games
             ]
-            self.matchmaker.learn(under_way.match, results, ladder_revision(self._store, self.mode))
+            self.matchmaker.learn(
+                under_way.match, results, leaderboard_revision(self._store, self.mode)
+            )
             for game in games:
                 under_way.faults[game.number] = {each.seat: each.kind for each in game.faults}
                 under_way.thinking += sum(seat.seconds for seat in game.seats)

@@ -1,6 +1,6 @@
 """The rules again, compiled, for search and learning. See docs/simulator.md."""
 
 from arena.sdk.simulator.simulation import Playouts, Simulator
-from arena.sdk.simulator.value import Review, ValueNet
+from arena.sdk.simulator.value import ValueNet
 
-__all__ = ["Playouts", "Review", "Simulator", "ValueNet"]
+__all__ = ["Playouts", "Simulator", "ValueNet"]

@@ -1,12 +1,13 @@
 """A game that is quick to copy, to step through and to play out."""
 
 from ctypes import byref, c_double, c_uint64, create_string_buffer, string_at
+from dataclasses import dataclass
 from numbers import Integral
-from typing import NamedTuple, cast
+from typing import cast
 
 from arena.sdk.simulator.library import library
 from arena.sdk.simulator.table import (
-    ANIMAL_BY_CODE,
+    ANIMAL_BY_INDEX,
     CARDS,
     CODES,
     MODES,
@@ -42,7 +43,8 @@ _PLAYOUTS_AT_ONCE = 2048
 _CARD_IN_HAND = (Phase.KEEP_OR_RETURN, Phase.PLACE, Phase.RETURN)
 
 
-class Playouts(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Playouts:
     shares: tuple[float, ...]
     """By seat, the share of the playouts that its side won. A draw is split."""
     decisions: int
@@ -191,11 +193,11 @@ class Simulator:
 
     @property
     def revealed(self) -> Animal | None:
-        return ANIMAL_BY_CODE.get(self.table.revealed)
+        return ANIMAL_BY_INDEX.get(self.table.revealed)
 
     @property
     def called(self) -> Animal | None:
-        return ANIMAL_BY_CODE.get(self.table.called)
+        return ANIMAL_BY_INDEX.get(self.table.called)
 
     @property
     def played_at(self) -> int | None:

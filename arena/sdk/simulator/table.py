@@ -13,7 +13,7 @@ CARDS = len(ALL_CARDS)
 MOST_MOVES, MOVE_BYTES = CARDS * CARDS, 8
 UNSEEN, NONE = len(ANIMALS), 255
 CODES = {animal: code for code, animal in enumerate(ANIMALS)}
-ANIMAL_BY_CODE = dict(enumerate(ANIMALS))
+ANIMAL_BY_INDEX = dict(enumerate(ANIMALS))
 
 _PARTS = {
     MoveKind.DRAW: " {0}",
@@ -30,7 +30,7 @@ class Pile(Structure):
     _fields_ = (("size", c_uint8), ("cards", c_uint8 * CARDS))
 
     def read(self) -> SeenDeck:
-        return tuple(map(ANIMAL_BY_CODE.get, self.cards[: self.size]))
+        return tuple(map(ANIMAL_BY_INDEX.get, self.cards[: self.size]))
 
     def write(self, cards: Sequence[Animal | None]) -> None:
         self.size = len(cards)

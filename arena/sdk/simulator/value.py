@@ -4,6 +4,7 @@ import struct
 from collections.abc import Sequence
 from ctypes import Array, addressof, byref, c_char, c_float, c_int, create_string_buffer
 from math import isfinite
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -59,10 +60,10 @@ class ValueNet:
         Every move gets a first look. The best are then searched deeper, until about `work`
         positions have been valued.
         """
-        if not 0 <= work <= MOST_WORK:
-            raise ValueError(f"work must be 0 to {MOST_WORK:,}, not {work}")
+        if not isinstance(work, Integral) or not 0 <= work <= MOST_WORK:
+            raise ValueError(f"work must be 0 to {MOST_WORK:,}, a whole number, not {work!r}")
         values = (c_float * MOST_MOVES)()
-        count = library.value_moves(self._net, byref(position.table), work, values)
+        count = library.value_moves(self._net, byref(position.table), int(work), values)
         return dict(zip(position.legal_moves, values[:count], strict=True))
 
     def review(
@@ -74,7 +75,7 @@ class ValueNet:
         sureness: float = 1.0,
         edges: Sequence[float] = (),
     ) -> Review:
-        """Go through a game, given as a replay stores it.
+        """Go through a game, given as a replay stores it. For the arena itself, and not public.
 
         A reveal's luck is the chance with the card that came, less the mean chance over the unseen
         cards. Whatever the net and the players, its expectation is zero.

@@ -21,7 +21,7 @@ def contest(request: Request, store: TheStore, visitor: ApiVisitor) -> Any:
     settings = load_settings(store)
     return {
         "service": "collect-arena",
-        "version": request.app.version,
+        "release": request.app.version,
         "settings": settings.model_dump(mode="json"),
         "limits": settings.limits,
         "account": visitor and _described(store, visitor),

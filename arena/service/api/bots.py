@@ -9,12 +9,11 @@ from fastapi.responses import StreamingResponse
 
 from arena.bundles.limits import MB
 from arena.contest import evidence, uploads
-from arena.contest.ladder.quarantine import quarantined
-from arena.contest.messages import MOST_AT_ONCE, BotInfo, LogEntry, SubmissionInfo
+from arena.contest.listing import listed_bots
+from arena.contest.messages import MOST_AT_ONCE, BotInfo, ListedBot, LogEntry, SubmissionInfo
 from arena.logs import LogFilter
 from arena.service.downloads import bundle_download
 from arena.service.visitors import ApiAccount, TheStore
-from arena.submissions import listed_bots
 
 router = APIRouter(prefix="/api", tags=["bots"])
 
@@ -64,14 +63,13 @@ def submission(store: TheStore, account: ApiAccount, id: int) -> Any:
     return uploads.find_upload(store, account, id).as_json()
 
 
-@router.get("/bots", response_model=list[BotInfo], response_model_exclude_unset=True)
+@router.get("/bots", response_model=list[ListedBot])
 def bots(store: TheStore) -> Any:
     """The samples and the accepted bots, each with its version in play."""
-    held = {bot.name: {"quarantined": row.reason} for bot, row in quarantined(store)}
-    return [bot | held.get(bot["bot"], {}) for bot in listed_bots(store)]
+    return listed_bots(store)
 
 
-@router.post("/bots/{name}/retire", response_model=BotInfo, response_model_exclude_unset=True)
+@router.post("/bots/{name}/retire", response_model=BotInfo)
 def retire(store: TheStore, account: ApiAccount, name: str) -> Any:
     """Take it off the ladder. Submitting it again brings it back."""
     return uploads.retire_bot(store, account, name).as_json()

@@ -6,21 +6,22 @@ from fastapi import APIRouter, Depends, Query, Response
 
 from arena.contest import evidence
 from arena.contest.messages import (
-    EXPORTED_AT_ONCE,
     MOST_AT_ONCE,
+    ExportPage,
     GameInfo,
     GameSummary,
     LeaderboardInfo,
-    SceneInfo,
 )
-from arena.contest.refusals import NotFoundError
-from arena.errors import InputError
+from arena.errors import InputError, NotFoundError
+from arena.scenes import Occasion
 from arena.service.keeping import one_at_a_time
 from arena.service.overview import TheOverview
 from arena.service.visitors import ApiAccount, ApiVisitor, TheStore
 from arena.store.game_search import GameFilter, games_after, search_games
 from arena.store.games import StoredGame, find_game
 from referee.rules import Mode
+
+EXPORTED_AT_ONCE = 100
 
 router = APIRouter(prefix="/api", tags=["games"])
 
@@ -36,8 +37,9 @@ TheGame = Annotated[StoredGame, Depends(_game)]
 
 
 @router.get("/leaderboard", response_model=LeaderboardInfo)
-async def leaderboard(overview: TheOverview, mode: Mode = Mode.TWO_PLAYERS) -> Any:
-    """As the ladder last fitted it."""
+async def leaderboard(overview: TheOverview, mode: Mode | None = None) -> Any:
+    """As the ladder last fitted it. By default that of the contest's first mode."""
+    mode = mode or overview.settings.modes[0]
     return Response(overview.boards[mode].json, media_type="application/json")
 
 
@@ -57,14 +59,16 @@ def games(
     return [game.summary() for game in search_games(store, wanted, limit)]
 
 
-@router.get("/games/export", response_model=list[GameInfo], response_model_exclude_unset=True)
+@router.get("/games/export", response_model=ExportPage, response_model_exclude_unset=True)
 def export(
     store: TheStore,
     tournament: str | None = None,
-    after: Annotated[str | None, Query(description="The last ID of the page before.")] = None,
+    after: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
 ) -> Any:
-    """A page of games with their deals and moves, in schedule order. A short page is the last."""
-    return [game.export() for game in games_after(store, tournament, after, EXPORTED_AT_ONCE)]
+    """A page of games with their deals and moves, in schedule order."""
+    games = games_after(store, tournament, after, EXPORTED_AT_ONCE)
+    last = games[-1].id if len(games) == EXPORTED_AT_ONCE else None
+    return {"games": [game.export() for game in games], "next": last}
 
 
 @router.get(
@@ -75,7 +79,7 @@ def game(store: TheStore, visitor: ApiVisitor, game: TheGame) -> Any:
     return evidence.game_as_seen(store, visitor, game)
 
 
-@router.get("/games/{tournament}/{number}/scene", response_model=SceneInfo)
+@router.get("/games/{tournament}/{number}/scene", response_model=Occasion)
 def scene(
     store: TheStore,
     account: ApiAccount,
@@ -84,5 +88,8 @@ def scene(
     seat: int | None = None,
     move: int | None = None,
 ) -> Any:
-    """Your bot's fault in this game, or a `move`, in a form that can be put to it again."""
-    return {"occasion": evidence.own_occasion(store, account, game, bot, seat, move)}
+    """Your bot's fault in this game, or a `move`, in a form that can be put to it again.
+
+    Its secret deals that one finished game, and no other.
+    """
+    return evidence.own_occasion(store, account, game, bot, seat, move)

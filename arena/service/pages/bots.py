@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from fastapi import APIRouter, Depends, Response
 
 from arena.contest.accounts import may_see_inside
-from arena.contest.refusals import NotFoundError
+from arena.errors import NotFoundError
 from arena.ratings.head_to_head import Pairing, head_to_head
 from arena.reports import Report
 from arena.reports.charts import Axis

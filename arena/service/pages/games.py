@@ -6,8 +6,7 @@ from fastapi import APIRouter, Response
 
 from arena.contest.accounts import may_see_inside
 from arena.contest.discretion import without_paths
-from arena.contest.refusals import NotFoundError
-from arena.errors import InputError
+from arena.errors import InputError, NotFoundError
 from arena.service.keeping import one_at_a_time
 from arena.service.pages.visits import TheVisit
 from arena.store.games import find_game

@@ -8,10 +8,10 @@ from fastapi import APIRouter, Depends, Response
 from arena.contest.deadlines import deadline_of, pick_of
 from arena.contest.finals import start_final
 from arena.contest.marking import marks
-from arena.contest.refusals import ForbiddenError, NotFoundError
+from arena.contest.refusals import ForbiddenError
 from arena.contest.settings import load_settings
 from arena.contest.uploads import list_uploads
-from arena.errors import InputError
+from arena.errors import InputError, NotFoundError
 from arena.formats import GAMES_PER_FINALIST
 from arena.service.pages.submissions import submissions_page
 from arena.service.pages.templating import segment

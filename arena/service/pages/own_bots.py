@@ -10,8 +10,9 @@ from fastapi import APIRouter, Depends, Response
 from arena.contest import evidence
 from arena.contest.accounts import check_owner
 from arena.contest.deadlines import choose_bot
-from arena.contest.refusals import ForbiddenError, NotFoundError
+from arena.contest.refusals import ForbiddenError
 from arena.contest.uploads import retire_bot
+from arena.errors import NotFoundError
 from arena.logs import LogFilter
 from arena.service.downloads import bundle_download
 from arena.service.pages.visits import EntrantsForm, Number, TheVisit

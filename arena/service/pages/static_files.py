@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fastapi import APIRouter, Response
 
-from arena.contest.refusals import NotFoundError
+from arena.errors import NotFoundError
 from arena.reports.page import STYLESHEET
 from arena.viewer.page import STATIC
 

@@ -5,7 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from arena.contest import uploads
-from arena.contest.deadlines import current_pick, deadline_of
+from arena.contest.deadlines import current_pick, deadline_of, in_time
 from arena.contest.discretion import without_paths
 from arena.contest.ladder.quarantine import quarantined
 from arena.errors import InputError
@@ -65,7 +65,7 @@ def submissions_page(
         account=account,
         own=account.id == visit.account.id,
         deadline=deadline,
-        too_late=bool(deadline and deadline < now().replace(microsecond=0)),
+        too_late=not in_time(now(), deadline),
         pick=None if account.is_organiser else current_pick(store, account),
         bots=dict(sorted(bots.items(), key=lambda item: (item[1].retired, item[0]))),
         held={each.bot.name: each.quarantine for each in quarantined(store)},

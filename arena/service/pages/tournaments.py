@@ -5,8 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 from markupsafe import Markup
 
-from arena.contest.refusals import NotFoundError
-from arena.errors import InputError
+from arena.errors import InputError, NotFoundError
 from arena.plans import Plan
 from arena.reports import tournament_report
 from arena.service.keeping import Keeper

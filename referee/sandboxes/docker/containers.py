@@ -65,7 +65,7 @@ class ContainedBot:
             assert self._bridge
             # An out-of-memory event may follow the death, so only the removal is final.
             if self._out_of_memory:
-                self._ending = Ending(too_much_memory(self._limits.memory_mb)[1], True)
+                self._ending = Ending(too_much_memory(self._limits.memory)[1], True)
             elif self._bridge.failure:
                 self._failure = self._bridge.failure
             elif self._gone.is_set() and self._status is None:
@@ -126,7 +126,7 @@ class ContainedBot:
             "tmpfs": {SCRATCH: scratch},
             "ulimits": [Ulimit(name="core", soft=0, hard=0)],
             "oom_score_adj": 1000,
-            **_memory(limits.memory_mb),
+            **_memory(limits.memory),
         }
         container = self._create(confinement, user=f"{BOT_USER}:{BOT_USER}", **bot)
         self._events = client.events(filters={"container": container}, decode=True)

@@ -18,7 +18,7 @@ def test_only_imported_modules_must_compile(refusal, kept, packed):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        (b"\nx = '\xe9'", "Save the file as UTF-8"),
+        (b"\nx = '\x81'", "Save the file as UTF-8"),
         (b"x = 1\n\0", "line 2: a null byte"),
         (b"# coding: nonsense\n", "unknown encoding"),
         ("x = \x1b[2J", "x = \\x1b[2J"),

@@ -8,7 +8,7 @@ from arena.candidates import read_candidates
 from arena.checks import check_bot
 from arena.checks.drills import KINDS, all_drills, kind_of, set_up
 from arena.checks.latest import FILES_KEPT, latest_check, save_check
-from arena.checks.report import Report, Score
+from arena.checks.report import CheckReport, Score
 from referee.limits import Limits
 from referee.rules import Mode
 from tests.matches import open_sandbox
@@ -93,9 +93,7 @@ def test_the_peak_of_memory_is_seen_after_it_has_passed(check):
 
 def test_a_hang_is_waited_for_past_the_deadline(check):
     code = "import time\ndef choose(view):\n    time.sleep(600)"
-    assert [fault.kind for fault in check(code, seconds=0.1, move_seconds=0.1).faults] == [
-        "timeout"
-    ]
+    assert [fault.kind for fault in check(code, seconds=0.1, move_time=0.1).faults] == ["timeout"]
 
 
 @pytest.mark.slow
@@ -129,6 +127,6 @@ def test_the_cache_keeps_only_the_latest_checks(store):
     with read_candidates(["random"], store) as [sample]:
         for number in range(FILES_KEPT + 20):
             bot = type(sample)(f"bot{number}", sample.bundle)
-            save_check(store.home, bot, None, Report(bot.name, "none", {}, "seed"))
+            save_check(store.home, bot, None, CheckReport(bot.name, "none", {}, "seed"))
     assert len(list((store.home.cache / "checks").iterdir())) == FILES_KEPT
     assert latest_check(store.home, bot.name)["bot"] == bot.name

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from arena.ratings import Results
 from arena.ratings.adjusted import AdjustedTest
+from arena.ratings.results import Results
 from arena.ratings.sequential import SequentialTest, seating_cycle
 
 # Sides, and members of a side.

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from arena.errors import InputError
-from arena.ratings import NoMaximumError, Results, fit_ratings
-from arena.ratings.results import MAX_PLAYERS
+from arena.ratings.fit import NoMaximumError, fit_ratings
+from arena.ratings.results import MAX_PLAYERS, Results
 from tests.arena.ratings.simulated import MODES, matches, play, tournament
 
 ELO = 400 / np.log(10)

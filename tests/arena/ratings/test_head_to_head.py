@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from arena.ratings import Results, fit_ratings
+from arena.ratings.fit import fit_ratings
 from arena.ratings.head_to_head import cycles, head_to_head
+from arena.ratings.results import Results
 from tests.arena.ratings.simulated import MODES, matches, tournament
 
 

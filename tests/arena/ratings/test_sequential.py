@@ -5,7 +5,8 @@ import pytest
 from scipy.optimize import minimize
 
 from arena.errors import InputError
-from arena.ratings import Results, fit_ratings
+from arena.ratings.fit import fit_ratings
+from arena.ratings.results import Results
 from arena.ratings.sequential import (
     SequentialTest,
     expected_score,

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import beta, binom
 
-from arena.ratings import fit_ratings
+from arena.ratings.fit import fit_ratings
 from tests.arena.ratings.simulated import MODES, matches, tournament
 
 

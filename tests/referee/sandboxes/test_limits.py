@@ -11,7 +11,7 @@ OUT_OF_MEMORY = Ending("used more than 64 MB of memory", out_of_memory=True)
 
 
 def test_a_bot_past_its_memory_is_stopped(bench):
-    assert bench.run("hoard = b'x' * (200 << 20); time.sleep(10)", memory_mb=64)[0] == OUT_OF_MEMORY
+    assert bench.run("hoard = b'x' * (200 << 20); time.sleep(10)", memory=64)[0] == OUT_OF_MEMORY
 
 
 def test_childrens_memory_counts_together(bench):
@@ -20,12 +20,12 @@ def test_childrens_memory_counts_together(bench):
         hoard = b'x' * (30 << 20)
         time.sleep(10)
     """
-    assert bench.run(code, memory_mb=64)[0] == OUT_OF_MEMORY
+    assert bench.run(code, memory=64)[0] == OUT_OF_MEMORY
 
 
 def test_memory_shared_with_a_child_counts_once(confined):
     code = "hoard = b'x' * (30 << 20); os.fork(), os.fork(); time.sleep(0.3)"
-    assert confined.lines(code, memory_mb=64) == []
+    assert confined.lines(code, memory=64) == []
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_memory_outside_the_heap_is_counted_or_refused(confined, hoard):
             hoard.write(b"x" * (1 << 20))
         time.sleep(10)
     """
-    assert confined.run(code, memory_mb=64)[0] in (OUT_OF_MEMORY, Ending("exited with status 77"))
+    assert confined.run(code, memory=64)[0] in (OUT_OF_MEMORY, Ending("exited with status 77"))
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,6 @@ def upgrade() -> None:
         sa.Column("hash", sa.String(), nullable=False),
         sa.Column("purpose", sa.String(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
-        sa.Column("revoked", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["account_id"], ["account.id"], name="fk_token_account_id"),
         sa.PrimaryKeyConstraint("id", name="pk_token"),
         sa.UniqueConstraint("hash", name="uq_token_hash"),

@@ -10,14 +10,14 @@ from arena.contest.ladder.mode_ladder import ModeLadder
 from arena.contest.ladder.quarantine import quarantined, release
 from arena.contest.samples import keep_samples
 from arena.contest.settings import Settings
-from arena.rankings import leaderboard, rank_ladder, stored_leaderboard
+from arena.rankings import leaderboard, rank_leaderboard, stored_leaderboard
 from arena.store.bots import current_versions, entrants_by_id
 from arena.store.ladders import all_ladders, ladder_lock
 from arena.store.logs import read_logs
-from arena.store.outcomes import ladder_outcomes
+from arena.store.outcomes import leaderboard_outcomes
 from arena.store.pruning import KEPT_CLUES, prune
 from arena.store.rating_history import extend_histories, rating_history
-from arena.store.standings import ladder_revision
+from arena.store.standings import leaderboard_revision
 from referee.records import Fault, FaultKind, GameRecord, Report, SeatRecord
 from referee.rules import Mode
 from referee.sandboxes.choice import choose_sandbox
@@ -65,7 +65,9 @@ def ladder(store):
 
 
 def refitted(store):
-    return rank_ladder(store, ladder_outcomes(store, MODE), ladder_revision(store, MODE), None)
+    return rank_leaderboard(
+        store, leaderboard_outcomes(store, MODE), leaderboard_revision(store, MODE), None
+    )
 
 
 def test_the_stored_leaderboard_equals_a_full_refit_and_free_wins_leave_it(store, ladder):

@@ -15,7 +15,7 @@ from referee.rules import Mode
 _ARRAYS = [field.name for field in fields(Outcomes) if field.name != "mode"]
 
 
-class LadderGames:
+class LeaderboardGames:
     def __init__(self, store: Store, mode: Mode) -> None:
         self._store = store
         self._mode = mode
@@ -25,7 +25,7 @@ class LadderGames:
         self._amendments = 0
 
     def read(self) -> Outcomes:
-        """What `ladder_outcomes` gives, having read only what changed."""
+        """What `leaderboard_outcomes` gives, having read only what changed."""
         rated = col(Tournament.mode) == self._mode, col(Tournament.rated)
         with self._store.reading() as session:
             amendments = session.exec(select(func.sum(Tournament.amendments)).where(*rated)).one()
