@@ -34,11 +34,13 @@ Batch = tuple[Mode, Floats, Floats]
 
 GENERATIONS = 1000
 BATCH = 256
-BATCHES = dict.fromkeys(Mode, 4) | {Mode.TWO_PLAYERS: 24}
+BATCHES = dict.fromkeys(Mode, 6) | {Mode.TWO_PLAYERS: 22}
 """Of new lessons in a generation. Two players are the usual mode, and the cheapest."""
 REMEMBERED, REPEATS = 30, 10
 """A generation learns from the lessons of the last so many, each so often on average."""
 FIRST_RATE, LAST_RATE = 2e-3, 2e-5
+TABLE_PACE = 0.25
+"""A table unit sums hundreds of inputs, none negative, so full steps switch it off for good."""
 
 
 class Layers:
@@ -70,6 +72,12 @@ class Layers:
             output[:] = rng.normal(0, 0.05, output.shape)
         return layers
 
+    def units(self, mode: Mode, inputs: Floats) -> tuple[Floats, Floats]:
+        """For each lesson: the seats' units, and the table's before they are cut off at zero."""
+        table, bias, _ = self.heads[mode]
+        seats = np.maximum(inputs @ self.seat, 0).reshape(-1, len(table))
+        return seats, seats @ table + bias
+
     def save(self, path: Path) -> None:
         path.write_bytes(HEADER + self.flat.astype("<f2").tobytes())
 
@@ -77,9 +85,9 @@ class Layers:
 def add_gradient(layers: Layers, batch: Batch, gradient: Layers) -> float:
     """Of the cross-entropy. Returns the mean squared error of the net's chances."""
     mode, inputs, answers = batch
-    table, bias, output = layers.heads[mode]
-    seats = np.maximum(inputs @ layers.seat, 0).reshape(len(answers), -1)
-    hidden = np.maximum(seats @ table + bias, 0)
+    table, _, output = layers.heads[mode]
+    seats, sums = layers.units(mode, inputs)
+    hidden = np.maximum(sums, 0)
     scores = hidden @ output
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     error = odds / odds.sum(axis=1, keepdims=True) - answers
@@ -93,8 +101,20 @@ def add_gradient(layers: Layers, batch: Batch, gradient: Layers) -> float:
     return float(np.mean(error**2))
 
 
+def wake_idle_units(layers: Layers, mode: Mode, inputs: Floats) -> None:
+    """A unit that no lesson switches on learns no more. It starts again, on for a third of them."""
+    _, bias, output = layers.heads[mode]
+    _, sums = layers.units(mode, inputs)
+    idle = (sums <= 0).all(axis=0)
+    bias[idle] -= np.quantile(sums, 2 / 3, axis=0)[idle]
+    output[idle] = 0
+
+
 class Adam:
     def __init__(self) -> None:
+        self._paces = Layers(np.ones(WEIGHTS, np.float32))
+        for table, _, _ in self._paces.heads.values():
+            table[:] = TABLE_PACE
         self._mean, self._square = np.zeros((2, WEIGHTS), np.float32)
         self._steps = 0
 
@@ -104,7 +124,7 @@ class Adam:
         self._mean += 0.1 * (gradient - self._mean) + 1e-20
         self._square += 0.002 * (gradient**2 - self._square) + 1e-20
         rate *= math.sqrt(1 - 0.998**self._steps) / (1 - 0.9**self._steps)
-        weights -= rate * self._mean / (np.sqrt(self._square) + 1e-4)
+        weights -= rate * self._paces.flat * self._mean / (np.sqrt(self._square) + 1e-4)
 
 
 def self_play(layers: Layers, game: Simulator, rng: np.random.Generator) -> Iterator[Batch]:
@@ -125,7 +145,8 @@ def train(layers: Layers, generations: int, rng: np.random.Generator) -> Iterato
     batches: deque[Batch] = deque(maxlen=REMEMBERED * fresh)
     for generation in range(generations):
         for game in games:
-            batches.extend(self_play(layers, game, rng))
+            batches.extend(new := list(self_play(layers, game, rng)))
+            wake_idle_units(layers, game.mode, np.concatenate([inputs for _, inputs, _ in new]))
         rate = LAST_RATE + (FIRST_RATE - LAST_RATE) * (1 - generation / generations)
         errors = []
         for picks in rng.integers(len(batches), size=(REPEATS * fresh // 2, 2)):

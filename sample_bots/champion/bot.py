@@ -9,7 +9,7 @@ from arena.sdk import Move, View
 from arena.sdk.simulator import Simulator, ValueNet
 
 NET = ValueNet(Path(__file__).with_name("weights.bin"))
-WORK = 20_000
+WORK = 10_000
 
 
 def choose(view: View) -> Move:

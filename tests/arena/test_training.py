@@ -7,7 +7,7 @@ import pytest
 from arena.sdk import Mode
 from arena.sdk.simulator import Simulator, ValueNet
 from arena.sdk.testing import win_rate
-from arena.training import Layers, add_gradient, self_play
+from arena.training import Layers, add_gradient, self_play, wake_idle_units
 from sample_bots import collector
 
 
@@ -27,6 +27,20 @@ def test_the_gradient_is_the_slope_of_the_loss():
     step = rng.normal(0, 1e-7, layers.flat.shape)
     slope = (loss(layers.flat + step) - loss(layers.flat - step)) / 2
     assert gradient.flat @ step == pytest.approx(slope, rel=0.02)
+
+
+def test_a_unit_that_is_never_on_learns_again_and_the_answers_stay():
+    rng = np.random.default_rng(1)
+    layers = Layers.untrained(rng)
+    mode, inputs, _ = batch = next(self_play(layers, Simulator(Mode("5p")), rng))
+    layers.heads[mode][1][7] = -100
+    error = add_gradient(layers, batch, before := Layers.zeros())
+
+    wake_idle_units(layers, mode, inputs)
+
+    assert add_gradient(layers, batch, after := Layers.zeros()) == pytest.approx(error)
+    assert not before.heads[mode][2][7].any()
+    assert after.heads[mode][2][7].all()
 
 
 @pytest.mark.slow

@@ -16,13 +16,7 @@ def test_it_plays_a_card_where_it_wins(bot):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "mode",
-    [
-        *("2p", "3p", "4p", "2v2"),
-        pytest.param("5p", marks=pytest.mark.xfail(strict=True, reason="its lead there is small")),
-    ],
-)
+@pytest.mark.parametrize("mode", list(Mode))
 def test_champion_wins_far_more_than_its_share_among_greedy_bots(mode):
     share = win_rate(champion, greedy, mode=mode, games=100, params={"work": 500})
     assert share >= 1.25 / len(Mode(mode).sides)

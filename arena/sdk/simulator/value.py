@@ -19,7 +19,7 @@ NET_BYTES, WEIGHTS, INPUTS, SEAT_UNITS, TABLE_UNITS, LANES = map(int, _sizes)
 
 HEADER = b"Collect! value net 1\n"
 """Starts a weights file. The `Weights` of c/net.c follow, as little-endian 16-bit floats."""
-WORK = 20_000
+WORK = 10_000
 MOST_WORK = 10**9
 
 BySeat = tuple[float, ...]
