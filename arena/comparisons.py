@@ -7,10 +7,11 @@ from time import monotonic, thread_time
 from typing import Any
 
 from arena.analysis.meter import LuckMeter
-from arena.candidates import Candidate
+from arena.bots.candidates import Candidate
+from arena.bots.programs import prepare_contestant
+from arena.bots.sources import path_in
 from arena.home import Home
 from arena.names import versioned
-from arena.programs import prepare_contestant
 from arena.ratings.adjusted import OPENING_GAMES, AdjustedTest
 from arena.ratings.sequential import (
     CYCLE_GAMES,
@@ -19,11 +20,10 @@ from arena.ratings.sequential import (
     Verdict,
     seating_cycle,
 )
-from arena.scheduler import Scheduler
-from arena.sources import path_in
 from arena.store import Store
 from arena.store.bots import find_version
 from arena.text import composed, shown
+from arena.tournaments.scheduler import Scheduler
 from arena.venues import Venue, local_sandbox, referees_at
 from referee.limits import Limits
 from referee.records import Conditions, Fault, GameOrder, GameRecord

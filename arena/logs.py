@@ -4,11 +4,12 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.candidates import SAMPLES, read_candidates
+from arena.bots.candidates import read_candidates
+from arena.bots.sources import path_in, written_path
 from arena.checks.latest import latest_check
 from arena.errors import InputError
 from arena.names import entrant_label, versioned
-from arena.sources import path_in, written_path
+from arena.samples import SAMPLES
 from arena.store import Store
 from arena.store.bots import StoredEntrant, current_versions, entrants_by_id, find_version, name_at
 from arena.store.games import find_game

@@ -1,9 +1,10 @@
 """Makes a candidate a stored bot, once it has passed the short check, and retires it."""
 
-from arena.candidates import YARDSTICKS, Candidate
+from arena.bots.candidates import Candidate
+from arena.bots.sources import path_in
 from arena.checks import CheckReport, check_bot
 from arena.errors import ArenaError, InputError
-from arena.sources import path_in
+from arena.samples import YARDSTICKS
 from arena.store import Store
 from arena.store.accounts import check_unowned
 from arena.store.bots import (

@@ -12,12 +12,12 @@ from big_store import fill
 
 from arena.contest.ladder.leaderboards import Leaderboards
 from arena.home import Home
-from arena.rankings import rank_leaderboard, stored_leaderboard
 from arena.store import Store
 from arena.store.ladders import open_ladder, strike_games, take_numbers
 from arena.store.outcomes import leaderboard_outcomes
 from arena.store.pruning import prune
 from arena.store.recording import Recorder
+from arena.tournaments.rankings import rank_leaderboard, stored_leaderboard
 from referee.limits import Limits
 from referee.records import GameRecord, SeatRecord
 from referee.rules import Mode

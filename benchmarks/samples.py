@@ -4,7 +4,7 @@ from itertools import permutations
 
 import numpy as np
 
-from arena.schedules import Sample
+from arena.tournaments.schedules import Sample
 from referee.rules import Mode
 
 FIELDS = [(30, 10_000), (200, 20_000), (200, 200_000)]

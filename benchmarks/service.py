@@ -20,17 +20,17 @@ from pathlib import Path
 import psutil
 from big_store import fill
 
+from arena.bots.candidates import read_candidates
 from arena.bundles import read_bundle
-from arena.candidates import read_candidates
 from arena.contest.accounts import create_account
 from arena.contest.settings import change_settings
 from arena.home import Home
-from arena.rankings import leaderboard
 from arena.service.pages.guides import STARTER
 from arena.store import Store
 from arena.store.bots import current_versions
 from arena.store.standings import leaderboard_revision
 from arena.store.submissions import count_waiting, read_uploads
+from arena.tournaments.rankings import leaderboard
 from referee.rules import Mode
 
 P95_MS = 200

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import typer
 
-from arena.candidates import Candidate
+from arena.bots.candidates import Candidate
+from arena.bots.programs import program_for
 from arena.errors import InputError
 from arena.home import Home
-from arena.programs import program_for
 from arena.venues import Venue
-from cli.terminal import counted, harmless, is_interactive, notice
+from cli.output.terminal import counted, harmless, is_interactive, notice
 from referee.sandboxes.choice import choose_sandbox, fitting_sandboxes
 from referee.sandboxes.interface import Sandbox
 

@@ -7,21 +7,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from arena.bots.candidates import Candidate, CandidateReader, everyone
 from arena.bundles.manifest import MAIN_FILE
-from arena.candidates import Candidate, CandidateReader, everyone
 from arena.errors import InputError
 from arena.formats import Format
-from arena.plans import Plan
-from arena.rosters import Roster
-from arena.schedules import USE_A_SAMPLE
 from arena.store import Store
 from arena.store.accounts import owners
 from arena.store.tables import Tournament
-from arena.tournament_files import TournamentFile, is_tournament_file
-from arena.tournaments import check_plan, create_tournament
+from arena.tournaments.files import TournamentFile, is_tournament_file
+from arena.tournaments.plans import Plan
+from arena.tournaments.rosters import Roster
+from arena.tournaments.running import check_plan, create_tournament
+from arena.tournaments.schedules import USE_A_SAMPLE
 from arena.venues import Venue
 from cli.confinement import venue_for
-from cli.terminal import notice
+from cli.output.terminal import notice
 
 
 def enter(

@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperGroup
 
 from arena.errors import ArenaError, InputError
-from cli import (
+from cli.commands import (
     backups,
     bot,
     cluster,
@@ -81,7 +81,7 @@ bots.command("debug")(debugging.debug)
 bots.command("logs")(debugging.logs)
 bots.command("mistakes")(mistakes.mistakes)
 bots.command("submit")(bot.submit)
-bots.command("submissions")(login.submissions)
+bots.command("submissions")(bot.submissions)
 bots.command("list")(bot.list_all)
 bots.command("retire")(bot.retire)
 
@@ -140,7 +140,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    from cli.slow_steps import show_slow_steps
+    from cli.output.slow_steps import show_slow_steps
 
     show_slow_steps()
 
@@ -172,7 +172,7 @@ def main() -> None:
 
 
 def _fail(error: Exception, status: int) -> NoReturn:
-    from cli.terminal import notice
+    from cli.output.terminal import notice
 
     notice("\n".join([f"Error: {error}", *getattr(error, "__notes__", ())]))
     os._exit(status)  # Python's own exit would try once more to write what could not be written.

@@ -25,6 +25,7 @@ class SandboxName(StrEnum):
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")]
 Luck = Annotated[
     bool, typer.Option("--luck", help="Add each bot's luck, and its score with that taken out.")
 ]

@@ -8,10 +8,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from arena.bots.candidates import Candidate
+from arena.bots.programs import prepare_contestant
 from arena.bundles import read_bundle
-from arena.candidates import Candidate
 from arena.home import Home
-from arena.programs import prepare_contestant
 from referee.hall import play_batch
 from referee.limits import Limits
 from referee.lobby import Lobby

@@ -1,10 +1,10 @@
 """Puts games with chosen outcomes in a store, without playing them."""
 
-from arena.rankings import rank_tournament
 from arena.store.bots import add_entrant, add_version
 from arena.store.recording import Recorder
 from arena.store.tables import Fault, Game, Seat, Tournament
 from arena.store.tournaments import add_tournament
+from arena.tournaments.rankings import rank_tournament
 
 
 def wins(winner, loser, count):

@@ -5,8 +5,8 @@ from heapq import nlargest
 from typing import Any, Literal, NamedTuple
 
 from arena.analysis.mistakes import DIGITS, Mistake, costliest, suspects_in
-from arena.champion_net import champion_net
-from arena.viewer.story import Step, Story
+from arena.analysis.net import champion_net
+from arena.stories.story import Step, Story
 
 DRAWS_TOLD = 6
 LEAST_LUCK = 0.04

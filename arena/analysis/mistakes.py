@@ -8,13 +8,13 @@ from collections.abc import Container, Iterable, Iterator
 from heapq import nlargest
 from typing import Any, NamedTuple
 
-from arena.champion_net import champion_net
+from arena.analysis.net import champion_net
 from arena.errors import InputError
 from arena.sdk.simulator import Simulator
 from arena.standings import percent_text
+from arena.stories.narration import Narrator, deck_drawn_from
+from arena.stories.played import PlayedGame
 from arena.text import shown
-from arena.viewer.narration import Narrator, deck_drawn_from
-from arena.viewer.played import PlayedGame
 from referee.rules import FORFEIT, Game, Move, Phase
 
 LEAST_COST = 0.03

@@ -11,7 +11,7 @@ from time import monotonic
 
 from arena.checks.drills import kind_of
 from arena.checks.report import CheckReport, Finding
-from arena.scenes import scene_of_fault
+from arena.debugging.scenes import scene_of_fault
 from referee.player import Player
 from referee.records import Fault
 from referee.rules import Mode

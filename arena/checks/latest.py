@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from arena.candidates import Candidate
+from arena.bots.candidates import Candidate
 from arena.checks.report import CheckReport
+from arena.debugging.scenes import Occasion, Scene, occasion_in
 from arena.errors import InputError
 from arena.home import Home
-from arena.scenes import Occasion, Scene, occasion_in
 from arena.text import shown
 from referee.limits import Limits
 

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, field
 from math import sqrt
 from typing import Any
 
+from arena.debugging.scenes import Scene
 from arena.ratings.scale import Z_95
-from arena.scenes import Scene
 
 
 @dataclass

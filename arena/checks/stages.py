@@ -6,12 +6,12 @@ from itertools import count
 from time import monotonic
 from typing import Any
 
-from arena.candidates import Candidate
+from arena.bots.candidates import Candidate
+from arena.bots.programs import prepare_contestant
 from arena.checks.bench import CHANCE, TESTED, Bench
 from arena.checks.drills import KINDS, Drill, all_drills, set_up
 from arena.checks.report import CheckReport, Score
 from arena.home import Home
-from arena.programs import prepare_contestant
 from referee.limits import Limits
 from referee.lobby import Lobby
 from referee.player import Player

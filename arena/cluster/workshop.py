@@ -10,12 +10,12 @@ from time import monotonic
 
 from distributed import WorkerPlugin
 
+from arena.bots.candidates import Candidate
+from arena.bots.programs import prepare_contestant, program_for
 from arena.bundles import Bundle, open_bundle, read_bundle
-from arena.candidates import Candidate
 from arena.cluster.jobs import WORKSHOP, Job, Missing, resource
 from arena.errors import ArenaError, InputError
 from arena.home import Home
-from arena.programs import prepare_contestant, program_for
 from arena.venues import next_report
 from referee.processes import Referees
 from referee.records import Batch, Conditions, GameRecord, Report

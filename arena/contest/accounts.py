@@ -7,10 +7,10 @@ it for a token of its own, so that signing out of one leaves the link and the ot
 import re
 from typing import Literal
 
-from arena.candidates import SAMPLES
 from arena.contest.refusals import ForbiddenError, NameTakenError, NotSignedInError
 from arena.errors import InputError, NotFoundError
 from arena.names import NAME_CHARACTERS, folded
+from arena.samples import SAMPLES
 from arena.store import Store
 from arena.store import accounts as stored
 from arena.store.contest_tables import Account

@@ -15,9 +15,10 @@ from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from arena.bots.candidates import Candidate
+from arena.bots.programs import UnbuiltError
 from arena.building.fetching import OutageError
 from arena.bundles import read_bundle
-from arena.candidates import Candidate
 from arena.checks.stages import SHORT_SECONDS, check_bot
 from arena.contest.discretion import without_paths
 from arena.contest.policy import check_allowed
@@ -25,7 +26,6 @@ from arena.contest.settings import load_settings
 from arena.contest.uploads import upload_path
 from arena.contest.workers import become_worker
 from arena.errors import ArenaError, InputError
-from arena.programs import UnbuiltError
 from arena.store import Store
 from arena.store import submissions as stored
 from arena.store.bots import find_version

@@ -9,9 +9,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from arena.contest.accounts import LINK, account_name
-from arena.csv_files import DELIMITERS, TITLE_LINES, csv_rows, heading_key, read_text, tidy_cell
 from arena.errors import InputError
 from arena.names import folded
+from arena.spreadsheets.reading import (
+    DELIMITERS,
+    TITLE_LINES,
+    csv_rows,
+    heading_key,
+    read_text,
+    tidy_cell,
+)
 from arena.store import Store
 from arena.store.accounts import accounts_in, add_account, has_token, issue_token
 from arena.store.contest_tables import Account

@@ -8,9 +8,9 @@ from arena.contest.accounts import check_owner, may_see_inside
 from arena.contest.discretion import without_paths
 from arena.contest.refusals import ForbiddenError
 from arena.contest.uploads import find_upload, list_uploads
+from arena.debugging.scenes import Occasion, stored_occasion
 from arena.errors import NotFoundError
 from arena.logs import Entry, LogFilter, check_entries, game_logs
-from arena.scenes import Occasion, stored_occasion
 from arena.store import Store
 from arena.store.bot_records import entrants_of_bot
 from arena.store.bots import find_version

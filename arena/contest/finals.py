@@ -3,8 +3,8 @@
 from dataclasses import asdict, replace
 from math import comb
 
+from arena.bots.candidates import entered_in
 from arena.bundles import open_bundle
-from arena.candidates import YARDSTICKS, entered_in
 from arena.contest.deadlines import Pick, deadline_of, in_time, pick_of
 from arena.contest.policy import check_dockerfile
 from arena.contest.samples import keep_samples
@@ -13,8 +13,7 @@ from arena.contest.times import time_text
 from arena.errors import InputError
 from arena.formats import GAMES_PER_FINALIST, GAMES_PER_SAMPLE, Format
 from arena.names import NAME_CHARACTERS, checked_name, unused_name
-from arena.plans import Plan
-from arena.schedules import seatings
+from arena.samples import YARDSTICKS
 from arena.store import Store
 from arena.store.bots import add_entrant
 from arena.store.contest_tables import Account
@@ -28,6 +27,8 @@ from arena.store.finals import (
 )
 from arena.store.tables import Tournament, now
 from arena.store.tournaments import add_tournament, all_tournaments
+from arena.tournaments.plans import Plan
+from arena.tournaments.schedules import seatings
 from referee.rules import Mode
 from referee.seeds import new_secret
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from arena.candidates import SAMPLES
 from arena.contest.ladder.quarantine import quarantined
+from arena.samples import SAMPLES
 from arena.store import Store
 from arena.store.bots import NO_VERSION, current_versions
 

@@ -4,15 +4,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from arena.candidates import YARDSTICKS
 from arena.contest.deadlines import Pick, deadline_of, pick_of
 from arena.contest.settings import load_settings
 from arena.contest.times import zone_named
 from arena.errors import InputError
 from arena.names import unused_name
-from arena.rankings import tournament_standings
 from arena.ratings.head_to_head import head_to_head
-from arena.spreadsheets import csv_text
+from arena.samples import YARDSTICKS
+from arena.spreadsheets.writing import csv_text
 from arena.standings import rounded
 from arena.store import Store
 from arena.store.contest_tables import Finalist
@@ -21,6 +20,7 @@ from arena.store.outcomes import tournament_outcomes
 from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of
 from arena.text import composed, did_you_mean, shown
+from arena.tournaments.rankings import tournament_standings
 from referee.withdrawals import RULE
 
 COLUMNS = (

@@ -6,12 +6,12 @@ from typing import Protocol
 
 from packaging.utils import canonicalize_name
 
+from arena.bots.candidates import Candidate
+from arena.bots.programs import UnbuiltError, prepare_contestant, program_for
+from arena.bots.templates import TEMPLATES
 from arena.building.fetching import AllowedPackages, NotAllowedError
-from arena.candidates import Candidate
 from arena.errors import ArenaError, InputError
 from arena.home import Home
-from arena.new_bots import TEMPLATES
-from arena.programs import UnbuiltError, prepare_contestant, program_for
 from arena.text import shown
 from referee.sandboxes.interface import PYTHON, Sandbox
 

@@ -17,13 +17,13 @@ from arena.bundles.selection import unwrapped
 from arena.bundles.shelf import sync
 from arena.bundles.toml_file import TomlFile
 from arena.bundles.zips import open_zip
-from arena.candidates import SAMPLES, YARDSTICKS
 from arena.contest.accounts import check_owner
 from arena.contest.refusals import ForbiddenError, NameTakenError, TooLargeError, TooOftenError
 from arena.contest.settings import Settings, load_settings
 from arena.errors import InputError, NotFoundError
 from arena.home import Home
 from arena.names import checked_name, folded, tidy_name
+from arena.samples import SAMPLES, YARDSTICKS
 from arena.store import Store
 from arena.store import submissions as stored
 from arena.store.bots import BotVersion, find_version, set_retired

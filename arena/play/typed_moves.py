@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from arena.stories.narration import animal_name, the_animal
 from arena.text import shown
-from arena.viewer.narration import animal_name, the_animal
 from referee.rules import ANIMALS, Move, MoveKind, Round
 
 LONGEST_TEXT = 100

@@ -1,6 +1,5 @@
 """Makes a report from the store."""
 
-from arena.rankings import leaderboard, tournament_standings
 from arena.ratings.head_to_head import head_to_head
 from arena.reports.report import WAYS, BotReport, Report, SeatRecord
 from arena.standings import Standings
@@ -8,6 +7,7 @@ from arena.store import Store
 from arena.store.outcomes import Outcomes, leaderboard_outcomes, tournament_outcomes
 from arena.store.seat_totals import SeatTotal, fault_totals, seat_totals, submission_times
 from arena.store.tables import Tournament
+from arena.tournaments.rankings import leaderboard, tournament_standings
 from referee.rules import Mode
 
 

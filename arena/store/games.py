@@ -15,8 +15,8 @@ from arena.store.bots import StoredEntrant, entrants_by_id
 from arena.store.database import Store
 from arena.store.tables import Fault, Game, Seat, Tournament
 from arena.store.tournaments import find_tournament
+from arena.stories.played import PlayedGame, SeatFault
 from arena.text import shown
-from arena.viewer import PlayedGame, SeatFault
 from referee.replays import Replay
 from referee.rules import Mode
 

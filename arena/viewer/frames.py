@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.analysis.commentary import Commentary
-from arena.viewer.narration import deck_drawn_from
-from arena.viewer.story import Step, Story
+from arena.stories.narration import deck_drawn_from
+from arena.stories.story import Step, Story
 from referee.rules import Animal, Cards, Crown, Deck, MoveKind, Phase, Round
 from referee.rules.game import two_decks
 

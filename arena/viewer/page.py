@@ -8,10 +8,10 @@ from markupsafe import Markup
 
 from arena.analysis.commentary import MARKS, Commentary
 from arena.markup import closed_policy, templates_beside
+from arena.stories.narration import ABILITIES, animal_name
+from arena.stories.played import PlayedGame
+from arena.stories.story import Story
 from arena.viewer.frames import film, frame_after
-from arena.viewer.narration import ABILITIES, animal_name
-from arena.viewer.played import PlayedGame
-from arena.viewer.story import Story
 
 STATIC = Path(__file__).parent / "static"
 """theme.css and art.svg are for any page; replay.css and replay.js for those with a replay."""

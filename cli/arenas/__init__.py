@@ -8,16 +8,17 @@ import typer
 
 from arena.errors import ArenaError
 from arena.home import Home
+from cli.output.hints import tell_it_is_local
 from referee.limits import Limits
 from referee.rules import Mode
 
 if TYPE_CHECKING:
-    from arena.candidates import Candidate
+    from arena.bots.candidates import Candidate
+    from arena.debugging.scenes import Occasion
     from arena.logs import LogFilter
-    from arena.scenes import Occasion
     from arena.standings import Standings
     from arena.store.game_search import GameFilter
-    from arena.viewer import PlayedGame
+    from arena.stories.played import PlayedGame
     from referee.sandboxes.interface import Sandbox
 
 Json = dict[str, Any]
@@ -76,7 +77,7 @@ class Arena(Protocol):
 def open_arena(local: bool) -> Iterator[Arena]:
     """Once there are two to choose from, it says which."""
     from arena.client.logins import load_login
-    from cli.terminal import notice
+    from cli.output.terminal import notice
 
     home = Home.from_environment()
     if not local and (login := load_login(home)):
@@ -98,18 +99,6 @@ def open_arena(local: bool) -> Iterator[Arena]:
     tell_it_is_local()
     with Store(home) as store:
         yield LocalArena(store)
-
-
-def tell_it_is_local() -> None:
-    from cli.terminal import notice
-
-    if local_flags():
-        notice(f"Arena: this machine's, in {Home.from_environment().root}.", "dim")
-
-
-def local_flags() -> list[str]:
-    """For a printed command about this machine's arena."""
-    return ["--local"] if Home.from_environment().login.exists() else []
 
 
 def is_of_a_check(game: str) -> bool:

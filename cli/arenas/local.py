@@ -5,18 +5,19 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from arena.store import Store
-from cli.arenas import Json, Verdict, is_of_a_check, local_flags
-from cli.terminal import command_line
+from cli.arenas import Json, Verdict, is_of_a_check
+from cli.output.hints import local_flags
+from cli.output.terminal import command_line
 from referee.limits import Limits
 from referee.rules import Mode
 
 if TYPE_CHECKING:
-    from arena.candidates import Candidate
+    from arena.bots.candidates import Candidate
+    from arena.debugging.scenes import Occasion
     from arena.logs import LogFilter
-    from arena.scenes import Occasion
     from arena.standings import Standings
     from arena.store.game_search import GameFilter
-    from arena.viewer import PlayedGame
+    from arena.stories.played import PlayedGame
     from referee.sandboxes.interface import Sandbox
 
 
@@ -33,10 +34,10 @@ class LocalArena:
 
     def submit(self, path: str, sandbox: str, limits: Json) -> Verdict:
         from arena import submissions
-        from arena.sources import remember_source
+        from arena.bots.sources import remember_source
         from arena.store.bots import NO_VERSION
-        from cli.checking import keep_report
         from cli.confinement import sandbox_for
+        from cli.output.checking import keep_report
 
         store = self._store
         with self.candidate(path) as bot:
@@ -64,7 +65,7 @@ class LocalArena:
 
     def logs(self, bot: str, wanted: "LogFilter") -> list[Json]:
         from arena.logs import find_logs
-        from cli.debugging import debug_command
+        from cli.output.hints import debug_command
 
         found = find_logs(self._store, bot, wanted)
         for entry, entrant in found:
@@ -77,7 +78,7 @@ class LocalArena:
         return [entry for entry, _ in found]
 
     def leaderboard(self, mode: Mode | None) -> "Standings":
-        from arena.rankings import leaderboard
+        from arena.tournaments.rankings import leaderboard
 
         return leaderboard(self._store, mode or Mode.TWO_PLAYERS)
 
@@ -102,7 +103,7 @@ class LocalArena:
         return (game.export() for game in read_games(self._store, chosen))
 
     def label_of(self, bot: str) -> str:
-        from arena.sources import path_in
+        from arena.bots.sources import path_in
         from arena.store.bots import name_at
 
         if not (path := path_in(bot)):
@@ -113,7 +114,7 @@ class LocalArena:
             return candidate.label
 
     def debug_command(self, game: Json, seat: int, move: int) -> str:
-        from arena.sources import written_as
+        from arena.bots.sources import written_as
         from arena.store.games import find_game
 
         bot = written_as(self._store, find_game(self._store, game["id"]).bots[seat])
@@ -121,14 +122,14 @@ class LocalArena:
 
     @contextmanager
     def candidate(self, bot: str) -> Iterator["Candidate"]:
-        from arena.candidates import read_candidates
+        from arena.bots.candidates import read_candidates
 
         with read_candidates([bot], self._store) as [candidate]:
             yield candidate
 
     def occasion(self, game: str, bot: str, seat: int | None, move: int | None) -> "Occasion":
         from arena.checks.latest import checked_occasion
-        from arena.scenes import stored_occasion
+        from arena.debugging.scenes import stored_occasion
 
         if is_of_a_check(game):
             return checked_occasion(self._store.home, bot, game, move)

@@ -11,27 +11,28 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from arena.candidates import SAMPLES, Candidate, read_candidates
+from arena.bots.candidates import Candidate, read_candidates
+from arena.bots.sources import path_in, written_path
 from arena.client.connection import Connection, segment
 from arena.client.logins import Login, save_login
 from arena.contest import messages
 from arena.contest.policy import check_allowed
+from arena.debugging.scenes import Occasion, Scene
 from arena.errors import ArenaError, InputError, MovesNotKeptError
 from arena.home import Home
 from arena.logs import LogFilter
-from arena.scenes import Occasion, Scene
-from arena.sources import path_in, written_path
+from arena.samples import SAMPLES
 from arena.standings import COLUMNS, Standing, Standings
 from arena.store import Store
 from arena.store.bots import NO_VERSION
 from arena.store.game_search import GameFilter
 from arena.store.games import split_game_id
+from arena.stories.files import NotAGameError, game_in
+from arena.stories.played import PlayedGame
 from arena.submissions import check_submittable
-from arena.viewer import PlayedGame
-from arena.viewer.files import NotAGameError, game_in
 from cli.arenas import Json, Verdict
 from cli.arenas.uploading import upload
-from cli.terminal import command_line
+from cli.output.terminal import command_line
 from referee.limits import Limits
 from referee.rules import IllegalMoveError, Mode
 from referee.sandboxes.interface import Sandbox

@@ -4,16 +4,16 @@ import tempfile
 import time
 from datetime import datetime
 
+from arena.bots.candidates import Candidate
 from arena.bundles.limits import MB
 from arena.bundles.packing import pack
-from arena.candidates import Candidate
 from arena.client.connection import Connection, UnreachableError
 from arena.contest.deadlines import in_time
 from arena.contest.messages import ContestInfo, SubmissionInfo
 from arena.contest.refusals import TooLargeError
 from arena.errors import InputError
 from cli.arenas import Json
-from cli.terminal import local_time, notice
+from cli.output.terminal import local_time, notice
 
 _RESTART_SECONDS = 30
 """How long a server may be away before the wait is given up."""

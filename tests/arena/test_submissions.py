@@ -1,6 +1,6 @@
 import pytest
 
-from arena.candidates import everyone, read_candidates
+from arena.bots.candidates import everyone, read_candidates
 from arena.store.bots import find_version
 from arena.submissions import FailedCheckError, retire, submit
 from referee.limits import Limits

@@ -3,7 +3,7 @@ import signal
 import pytest
 
 from arena.ratings.sequential import DEFAULT_MARGIN, DEFAULT_MAX_GAMES
-from cli.compare import compare
+from cli.commands.compare import compare
 from referee.rules import Mode
 from tests.matches import MISBEHAVING
 
@@ -89,3 +89,15 @@ def test_an_interruption_gives_no_verdict(arena):
     stdout, stderr = process.communicate(timeout=30)
     assert (process.returncode, stdout) == (130, "")
     assert "with no verdict" in stderr
+
+
+@pytest.mark.slow
+def test_a_name_is_the_submitted_bot_even_beside_the_folder_that_it_came_from(arena):
+    arena.write("ada/bot.py")
+    options = ("--max-games=2", "--sandbox=none", "--json")
+    assert "the same code" in arena("compare", "./ada", "ada", *options).stderr
+    arena("bot", "submit", "./ada", "--sandbox=none")
+    arena.write("ada/bot.py", "def choose(view):\n    return view.legal_moves[-1]\n")
+    result = arena("compare", "./ada", "ada", *options)
+    assert '"old": "ada@1"' in result.stdout
+    assert "the same code" not in result.stderr

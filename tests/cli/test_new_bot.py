@@ -2,8 +2,8 @@ import shlex
 
 import pytest
 
+from arena.bots.templates import write_new_bot
 from arena.errors import InputError
-from arena.new_bots import write_new_bot
 
 
 def test_it_ends_with_a_command_that_passes_even_under_a_samples_name(arena):

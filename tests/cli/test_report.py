@@ -5,9 +5,9 @@ import math
 import pytest
 
 from arena.reports.tables import OTHER_TABLES
-from cli.long_tables import print_long_table
-from cli.report import TableName
-from cli.terminal import print_table
+from cli.commands.report import TableName
+from cli.output.long_tables import print_long_table
+from cli.output.terminal import print_table
 from tests.stored_games import store_games, wins
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from arena.errors import InputError
-from cli.rules import LONGEST_LINE, trace
+from cli.commands.rules import LONGEST_LINE, trace
 
 CASES = Path(__file__).parents[1] / "referee" / "rules" / "model_labelled_cases.jsonl"
 LINE = '{"é": 1, "rows": [[], []], "decks": [["lion"], ["crab"]], "turn": 0, "moves": ["left"]}'

@@ -162,3 +162,15 @@ def test_starting_processes_beside_live_streams_never_hangs(tmp_path):
     with Lobby() as lobby:
         faults = [play(conditions, 1, lobby)[0].faults for _ in range(100)]
     assert {(fault.seat, fault.kind) for [fault] in faults} == {(1, "crash")}
+
+
+def test_what_a_bot_logs_is_kept_with_the_game_that_it_is_about(tmp_path):
+    bot = """
+import logging
+logging.basicConfig(format="%(message)s")
+def choose(view):
+    logging.warning(view.game_id)
+    return view.rng.choice(view.legal_moves)
+"""
+    for record in play(conditions_for(tmp_path, [bot, RANDOM]), 4):
+        assert set(record.seats[0].log.split()) == {GameSeed("seed", record.number).game_id()}

@@ -3,7 +3,6 @@
 import logging
 from time import monotonic, thread_time
 
-from arena.rankings import rank_leaderboard, stored_leaderboard
 from arena.standings import Standings
 from arena.store import Store
 from arena.store.bots import current_versions
@@ -11,6 +10,7 @@ from arena.store.ladders import all_ladders, strike_games
 from arena.store.leaderboard_games import LeaderboardGames
 from arena.store.rating_history import extend_histories
 from arena.store.standings import leaderboard_revision, save_standings
+from arena.tournaments.rankings import rank_leaderboard, stored_leaderboard
 from referee.rules import Mode
 
 RESTS_PER_FIT = 3

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.contest.ladder.estimates import Estimate, Estimates, Result
-from arena.schedules import Lineup, seatings
 from arena.standings import Standings
+from arena.tournaments.schedules import Lineup, seatings
 from referee.records import BOTS_PER_BATCH
 from referee.rules import Mode
 

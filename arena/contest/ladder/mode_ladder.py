@@ -6,11 +6,11 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from time import monotonic
 
-from arena.candidates import ANCHOR, SAMPLES
 from arena.contest.ladder.estimates import Result
 from arena.contest.ladder.matchmaker import Goal, Match, Matchmaker
 from arena.contest.ladder.quarantine import reason_for
 from arena.contest.settings import Settings
+from arena.samples import ANCHOR, SAMPLES
 from arena.standings import Standings
 from arena.store import Store
 from arena.store.bots import BotVersion

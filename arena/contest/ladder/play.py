@@ -5,15 +5,15 @@ from collections.abc import Hashable
 from threading import Event
 from time import monotonic
 
+from arena.bots.candidates import Candidate
+from arena.bots.programs import prepare_contestant
 from arena.bundles import open_bundle
-from arena.candidates import Candidate
 from arena.contest.ladder.leaderboards import Leaderboards
 from arena.contest.ladder.mode_ladder import ModeLadder, UnderWay
 from arena.contest.policy import check_dockerfile
 from arena.contest.samples import keep_samples
 from arena.contest.settings import load_settings
 from arena.errors import ArenaError
-from arena.programs import prepare_contestant
 from arena.store import Store
 from arena.store.accounts import owners
 from arena.store.bots import BotVersion, current_versions

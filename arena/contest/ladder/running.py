@@ -15,7 +15,7 @@ from arena.errors import ArenaError
 from arena.store import Store
 from arena.store.ladders import all_ladders, ladder_lock
 from arena.store.pruning import prune
-from arena.tournaments import play_tournament, state_of
+from arena.tournaments.running import play_tournament, state_of
 from arena.venues import Venue
 from referee.sandboxes.interface import SandboxError
 

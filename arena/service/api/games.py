@@ -12,8 +12,8 @@ from arena.contest.messages import (
     GameSummary,
     LeaderboardInfo,
 )
+from arena.debugging.scenes import Occasion
 from arena.errors import InputError, NotFoundError
-from arena.scenes import Occasion
 from arena.service.keeping import one_at_a_time
 from arena.service.overview import TheOverview
 from arena.service.visitors import ApiAccount, ApiVisitor, TheStore

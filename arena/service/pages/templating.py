@@ -16,7 +16,7 @@ from arena.markup import shown_lines, templates_beside
 from arena.reports.page import templates as report_templates
 from arena.service.pages.static_files import static_address
 from arena.standings import Standing
-from arena.viewer.narration import ABILITIES, animal_name
+from arena.stories.narration import ABILITIES, animal_name
 from arena.viewer.page import asset
 from referee.rules import Mode
 

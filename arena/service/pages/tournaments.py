@@ -6,7 +6,6 @@ from fastapi import APIRouter, Depends, Response
 from markupsafe import Markup
 
 from arena.errors import InputError, NotFoundError
-from arena.plans import Plan
 from arena.reports import tournament_report
 from arena.service.keeping import Keeper
 from arena.service.pages.bots import GAMES_ON_A_PAGE
@@ -16,7 +15,8 @@ from arena.store.game_search import games_before
 from arena.store.tables import Tournament
 from arena.store.tournaments import find_tournament, latest_tournaments
 from arena.text import shown
-from arena.tournaments import state_of
+from arena.tournaments.plans import Plan
+from arena.tournaments.running import state_of
 from referee.rules import Mode
 
 router = APIRouter()

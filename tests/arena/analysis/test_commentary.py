@@ -3,8 +3,8 @@ import pytest
 from arena.analysis.commentary import Commentary
 from arena.analysis.mistakes import LEAST_COST, decision_at
 from arena.errors import InputError
-from arena.viewer import Story
-from arena.viewer.narration import deck_drawn_from
+from arena.stories.narration import deck_drawn_from
+from arena.stories.story import Story
 from referee.rules import Mode
 from tests.played_games import random_game
 

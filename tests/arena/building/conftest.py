@@ -2,9 +2,9 @@ import itertools
 
 import pytest
 
+from arena.bots.candidates import Candidate
+from arena.bots.programs import prepare_contestant
 from arena.bundles import read_bundle
-from arena.candidates import Candidate
-from arena.programs import prepare_contestant
 from tests.command import FIRST_MOVE_BOT
 from tests.referee.sandboxes.bench import sandbox_or_skip
 

@@ -43,6 +43,17 @@ def test_file_folder_and_zip_share_one_digest_that_never_changes(kept, folder, z
     assert {kept(form).digest for form in forms} == {hashlib.sha256(listing.encode()).hexdigest()}
 
 
+def test_among_several_files_main_py_stands_for_bot_py(kept, zipped):
+    digests = {kept(zipped({main: BOT, "aid.py": ""})).digest for main in ("bot.py", "main.py")}
+    assert len(digests) == 1
+
+
+def test_code_saved_as_windows_1252_is_the_same_bot(kept, folder):
+    code = f"# Zoë\n{BOT}NAME = 'café'\n"
+    saved = (folder({"bot.py": code.encode(encoding)}) for encoding in ("utf-8", "cp1252"))
+    assert len({kept(each).digest for each in saved}) == 1
+
+
 def test_digest_follows_paths_and_contents(kept, folder):
     extras = [{}, {"a": ""}, {"b": ""}, {"a": "b"}, {"ab": ""}, {"a/b": ""}, {"a": "b\r"}]
     assert len({kept(folder({"bot.py": BOT} | extra)).digest for extra in extras}) == len(extras)

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from arena.candidates import read_candidates
+from arena.bots.candidates import read_candidates
 from arena.checks import check_bot
 from arena.checks.drills import KINDS, all_drills, kind_of, set_up
 from arena.checks.latest import FILES_KEPT, latest_check, save_check

@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 from arena.cluster.connection import Address, key_file, make_key
@@ -40,3 +42,13 @@ def test_a_key_is_needed_private_and_never_overwritten(tmp_path):
     assert file.stat().st_mode & 0o077 == 0
     with pytest.raises(InputError, match="there already"):
         make_key(file)
+
+
+@pytest.mark.slow
+def test_a_bot_that_the_sandbox_cannot_start_is_refused_before_any_worker_is_asked(arena):
+    arena.write("js/bot.js", "")
+    arena.write("js/bot.toml", 'command = "node bot.js"')
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        options = ("--sandbox=docker", f"--cluster=127.0.0.1:{silent.getsockname()[1]}")
+        refusal = arena.refusal("tournament", "run", "./js", "random", *options, status=1)
+    assert "Give that bot a Dockerfile" in refusal

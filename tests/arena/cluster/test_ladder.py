@@ -7,8 +7,8 @@ import pytest
 from arena.contest.accounts import create_account
 from arena.contest.finals import start_final
 from arena.contest.marking import marks
-from arena.rankings import stored_leaderboard
 from arena.store.games import read_games
+from arena.tournaments.rankings import stored_leaderboard
 from referee.rules import Mode
 from tests.command import FIRST_MOVE_BOT, Arena, wait_until
 from tests.contests import entrant, hand_in, running_ladder

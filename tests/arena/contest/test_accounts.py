@@ -47,6 +47,14 @@ def test_signing_in_without_end_does_not_fill_the_store(store):
     assert account_with_token(store, link)
 
 
+def test_devices_that_were_signed_out_of_push_no_other_out(store):
+    _, link = accounts.create_account(store, "Ann")
+    _, at_home = accounts.sign_in(store, link)
+    for _ in range(accounts.DEVICES_KEPT):
+        accounts.sign_out(store, accounts.sign_in(store, link)[1])
+    assert account_with_token(store, at_home).name == "Ann"
+
+
 def test_a_name_cannot_pass_for_another(store):
     accounts.create_account(store, "Zoë Lee")
     for name in [

@@ -6,12 +6,12 @@ from threading import Event
 
 import pytest
 
+from arena.bots.templates import TEMPLATES
 from arena.contest import checker, uploads
 from arena.contest.accounts import create_account
 from arena.contest.policy import allowed_packages
 from arena.contest.settings import Settings, change_settings
 from arena.errors import ArenaError
-from arena.new_bots import TEMPLATES
 from arena.service.serving import sandbox_for_strangers
 from arena.store.bots import find_version
 from arena.store.contest_tables import Submission

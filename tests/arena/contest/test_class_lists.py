@@ -35,6 +35,10 @@ def test_a_list_reads_the_same_however_it_was_saved(content):
     ]
 
 
+def test_a_row_that_starts_with_a_number_sign_is_no_comment():
+    assert [each.name for each in read("id,name\n# Class 4b\n#1042,Ann\n").people] == ["Ann"]
+
+
 def test_names_alone_may_hold_commas_and_any_column_may_hold_the_names():
     assert [each.name for each in read("Name\nLee, Ann\nBob\n").people] == ["Lee, Ann", "Bob"]
     assert read(PLAIN, "E-mail").people[1].name == "bob@example.org"

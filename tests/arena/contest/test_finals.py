@@ -10,7 +10,6 @@ from arena.contest.finals import check_playable, start_final
 from arena.contest.marking import marks
 from arena.contest.settings import change_settings
 from arena.errors import InputError
-from arena.plans import Plan
 from arena.store.bots import add_version
 from arena.store.contest_tables import Account, Submission
 from arena.store.finals import all_finals
@@ -19,7 +18,8 @@ from arena.store.pruning import prune
 from arena.store.submissions import read_upload
 from arena.store.tables import Version, now
 from arena.store.tournaments import entrants_of, find_tournament
-from arena.tournaments import state_of
+from arena.tournaments.plans import Plan
+from arena.tournaments.running import state_of
 from referee.rules import Mode
 from tests.command import FIRST_MOVE_BOT, wait_until
 from tests.contests import CRASHING_BOT, day, entrant, fail, hand_in, queue, running_ladder
@@ -56,6 +56,15 @@ def test_an_upload_that_is_stuck_can_be_rejected_for_the_final_to_start(arena, s
         with pytest.raises(InputError, match=message):
             reject(store, id, "")
     assert start_final(store).unfinished
+
+
+@pytest.mark.slow
+def test_an_unfinished_final_is_taken_up_only_whole_and_as_it_is(arena, store):
+    hand_in(store, entrant(store, "Ann"), "anns")
+    start_final(store)
+    assert "final --resume" in arena.refusal("tournament", "resume", "final-vs-random")
+    assert "--name is for a new" in arena.refusal("contest", "final", "--cancel", "--name=other")
+    assert arena.json("contest", "final", "--cancel")["name"] == "final"
 
 
 def test_a_final_that_needs_a_forbidden_dockerfile_is_refused_before_it_is_made(store):

@@ -13,6 +13,7 @@ from arena.errors import InputError
 from arena.store import submissions as queue
 from arena.store.bots import add_version, find_version
 from arena.store.contest_tables import Submission
+from tests.contests import entrant, hand_in
 from tests.serving import zipped
 
 
@@ -132,3 +133,14 @@ def test_the_server_s_paths_are_taken_out_of_what_is_told(store):
     own, others = without_paths(told, home)
     assert own == 'File "lib/x.py"'
     assert others["b"].startswith(".../arena.db, .../")
+
+
+@pytest.mark.slow
+def test_no_local_command_replaces_an_entrant_s_bot(arena, store):
+    digest = hand_in(store, entrant(store, "Ida"), "idas")
+    path = arena.write("class/idas.py")
+    options = ("--sandbox=none", "--games=2")
+    assert "an entrant's bot" in arena.refusal("tournament", "run", path, "random", *options)
+    table = arena.json("tournament", "run", "random", "--submissions=class", *options)["standings"]
+    assert {row["bot"] for row in table} == {"idas-2", "random"}
+    assert find_version(store, "idas").digest == digest

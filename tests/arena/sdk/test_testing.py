@@ -99,3 +99,8 @@ def test_a_bot_does_not_import_the_tools():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "arena.sdk.view" in loaded
     assert {"arena.sdk.testing", "referee.views", "pdb"}.isdisjoint(loaded)
+
+
+def test_a_seed_may_be_a_number():
+    bots = [lambda view: view.rng.choice(view.legal_moves)] * 2
+    assert play_game(bots, seed=7) == play_game(bots, seed="7") != play_game(bots, seed=8)

@@ -100,11 +100,23 @@ def test_the_owner_gets_the_code_back(server):
 
 
 def test_a_scene_s_secret_deals_its_own_game_and_no_other(server):
-    secret = server.owner.get("/api/games/cup/1/scene").json()["occasion"]["scene"]["secret"]
+    secret = server.owner.get("/api/games/cup/1/scene").json()["scene"]["secret"]
     assert GameSeed(secret, 1).deal(0) == GameSeed(SEED, 1).deal(0)
     assert GameSeed(secret, 3).deal(0) != GameSeed(SEED, 3).deal(0)
     for path in ("/api/games/cup/3", "/api/games/cup/3/scene"):
         assert server.organiser.get(path).status_code == 404
+
+
+@pytest.mark.parametrize(
+    "path", ["/bots/mine/code?version=99", "/games?tournament=nope", "/games?bot=nope"]
+)
+def test_what_is_not_there_is_not_found(server, path):
+    assert server.owner.get(f"/api{path}").status_code == 404
+
+
+def test_a_page_of_the_export_says_whether_more_follows(server):
+    page = server.stranger.get("/api/games/export", after="cup/1").json()
+    assert ([game["id"] for game in page["games"]], page["next"]) == (["cup/2"], None)
 
 
 def test_a_revoked_token_opens_nothing(server):

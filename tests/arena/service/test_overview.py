@@ -1,12 +1,12 @@
 from itertools import pairwise
 
 from arena.contest.settings import change_settings
-from arena.rankings import leaderboard
 from arena.ratings.head_to_head import head_to_head
 from arena.reports import leaderboard_report
 from arena.service.overview import Lookout
 from arena.store.bot_records import latest_games, latest_results
 from arena.store.bots import add_version, set_retired
+from arena.tournaments.rankings import leaderboard
 from referee.rules import Mode
 from tests.stored_games import store_games, wins
 

@@ -14,11 +14,11 @@ from arena.contest.settings import change_settings, load_settings
 from arena.contest.uploads import receive_upload, upload_path
 from arena.errors import InputError
 from arena.home import Home
-from arena.rankings import leaderboard
 from arena.store import Store
 from arena.store.bots import add_version
 from arena.store.copying import is_empty
 from arena.store.submissions import record_failure, waiting_submissions
+from arena.tournaments.rankings import leaderboard
 from referee.rules import Mode
 from tests.command import FIRST_MOVE_BOT, Arena
 from tests.databases import KINDS, fresh_database

@@ -10,10 +10,11 @@ from arena.store.bots import add_entrant, add_version
 from arena.store.game_search import GameFilter, search_games
 from arena.store.games import read_games
 from arena.store.recording import Recorder
-from arena.store.tables import Tournament
+from arena.store.tables import Game, Tournament
 from arena.store.tournaments import add_tournament
 from referee.records import Fault, FaultKind, GameRecord, SeatRecord
 from referee.rules import Mode
+from tests.stored_games import store_games, wins
 
 ENTRANTS = [("a", "1", {}), ("a", "2", {}), ("a", "2", {"depth": "3"}), ("b", "1", {})]
 
@@ -96,3 +97,12 @@ def test_filters_find_what_a_look_at_every_game_finds(store):
 def test_a_filter_that_can_match_nothing_is_refused(store, wanted, message):
     with pytest.raises(InputError, match=message):
         search_games(store, wanted, 1)
+
+
+def test_a_tournament_that_plays_on_comes_before_a_newer_one_that_has_ended(tmp_path):
+    with Store(Home(tmp_path)) as store:
+        old = store_games(store, "old", wins("a", "b", 1))
+        store_games(store, "new", wins("a", "b", 1))
+        with store.writing() as session:
+            session.add(Game(tournament_id=old.id, number=5, decisions=0, fingerprint=0))
+        assert [game.id for game in search_games(store, GameFilter(), 1)] == ["old/5"]

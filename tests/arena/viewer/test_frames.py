@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from arena.analysis.commentary import Commentary
-from arena.viewer import Story
+from arena.stories.story import Story
 from arena.viewer.frames import film
 from arena.viewer.page import replay_page
 from referee.rules import Mode, MoveKind

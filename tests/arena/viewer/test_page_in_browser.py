@@ -8,9 +8,9 @@ import pytest
 
 from arena.analysis.commentary import Commentary
 from arena.standings import percent_text
-from arena.viewer import Story
+from arena.stories.narration import animal_name
+from arena.stories.story import Story
 from arena.viewer.frames import frame_after
-from arena.viewer.narration import animal_name
 from arena.viewer.page import STATIC, replay_html, replay_page
 from referee.rules import Mode
 from tests.browsing import chromium

@@ -10,7 +10,6 @@ from arena.contest.ladder.mode_ladder import ModeLadder
 from arena.contest.ladder.quarantine import quarantined, release
 from arena.contest.samples import keep_samples
 from arena.contest.settings import Settings
-from arena.rankings import leaderboard, rank_leaderboard, stored_leaderboard
 from arena.store.bots import current_versions, entrants_by_id
 from arena.store.ladders import all_ladders, ladder_lock
 from arena.store.logs import read_logs
@@ -18,6 +17,7 @@ from arena.store.outcomes import leaderboard_outcomes
 from arena.store.pruning import KEPT_CLUES, prune
 from arena.store.rating_history import extend_histories, rating_history
 from arena.store.standings import leaderboard_revision
+from arena.tournaments.rankings import leaderboard, rank_leaderboard, stored_leaderboard
 from referee.records import Fault, FaultKind, GameRecord, Report, SeatRecord
 from referee.rules import Mode
 from referee.sandboxes.choice import choose_sandbox

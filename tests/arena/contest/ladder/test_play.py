@@ -8,10 +8,10 @@ import pytest
 
 from arena.contest.ladder.quarantine import quarantined
 from arena.contest.settings import change_settings
-from arena.rankings import stored_leaderboard
 from arena.store.bots import set_retired
 from arena.store.games import read_games
 from arena.store.ladders import all_ladders
+from arena.tournaments.rankings import stored_leaderboard
 from referee.rules import Mode
 from tests.command import wait_until
 from tests.contests import CRASHING_BOT, entrant, hand_in, running_ladder

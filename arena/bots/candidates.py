@@ -1,0 +1,164 @@
+"""From BOT as a user writes it to a bot that can play, before anything is stored.
+
+BOT is a sample's name, a submitted `name` or `name@version`, or a path. `NAME=` before it renames
+it, and `,key=value` after it overrides a parameter.
+"""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from arena.bundles import Bundle, open_bundle, read_bundle
+from arena.errors import InputError
+from arena.names import checked_name, entrant_label, tidy_name, versioned
+from arena.samples import SAMPLES, YARDSTICKS, sample_path
+from arena.store import Store
+from arena.store.bots import current_versions, find_version
+from arena.store.tables import Tournament
+from arena.store.tournaments import entrants_of
+from arena.text import composed, did_you_mean, shown
+
+_OVERRIDES = re.compile(r"(?P<bot>.+?)(?P<overrides>(,[\w-]+=[^,]*)*)", re.DOTALL)
+_VERSIONED = re.compile(r"(?P<name>[^@]+)@(?P<number>[0-9]{1,9})")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    bundle: Bundle
+    overrides: Mapping[str, str] = field(default_factory=dict)
+    """Only those that differ from the defaults, sorted, each in one spelling."""
+    version: int | None = None
+    """Set if it was taken from the store."""
+    source: Path | None = None
+    """Set if it was read from a user's files."""
+
+    @property
+    def is_sample(self) -> bool:
+        return self.name in SAMPLES
+
+    @property
+    def label(self) -> str:
+        return entrant_label(self.name, self.overrides)
+
+    @property
+    def pinned_label(self) -> str:
+        """With its version, if it has one, as BOT is written."""
+        return versioned(self.label, self.version)
+
+
+@contextmanager
+def read_candidates(bots: Sequence[str], store: Store) -> Iterator[list[Candidate]]:
+    """Copies of paths last as long as the block, unless they are submitted within it."""
+    with ExitStack() as copies:
+        reader = CandidateReader(store, copies)
+        yield [reader.read(bot) for bot in bots]
+
+
+def everyone(store: Store) -> list[str]:
+    """The yardsticks, and every submitted bot that has not been retired."""
+    submitted = [version for version in current_versions(store) if not version.retired]
+    others = (f"{bot.name}@{bot.number}" for bot in submitted if bot.name not in SAMPLES)
+    return [*YARDSTICKS, *others]
+
+
+def entered_in(store: Store, tournament: Tournament) -> dict[int, Candidate]:
+    """By entrant, in the order in which they were entered."""
+    return {
+        bot.id: Candidate(
+            bot.name, open_bundle(bot.digest, store.home.bundles), bot.overrides, bot.version
+        )
+        for bot in entrants_of(store, tournament)
+    }
+
+
+def check_distinct(candidates: Sequence[Candidate]) -> None:
+    entrants = set()
+    paths: dict[str, str] = {}
+    for candidate in candidates:
+        name, digest = candidate.name, candidate.bundle.digest
+        if (candidate.label, digest) in entrants:
+            raise InputError(
+                f"`{candidate.label}` is entered twice. "
+                "To enter a copy of a bot, give it a name of its own: NAME=BOT."
+            )
+        entrants.add((candidate.label, digest))
+        if candidate.version is None and paths.setdefault(name, digest) != digest:
+            raise InputError(f"Two bots would be called `{name}`. Rename one of them: NAME=PATH.")
+
+
+class CandidateReader:
+    def __init__(self, store: Store, copies: ExitStack, folder: Path = Path()) -> None:
+        """Paths are relative to `folder`, and their copies last until `copies` is closed."""
+        self._folder = folder
+        self._store = store
+        self._copies = copies
+
+    def read(self, text: str) -> Candidate:
+        parts = _OVERRIDES.fullmatch(text)
+        if not parts or self._exists(text):
+            return self._named(text)
+        candidate = self._named(parts["bot"])
+        texts = dict(pair.split("=", 1) for pair in parts["overrides"].split(",")[1:])
+        manifest = candidate.bundle.manifest
+        overrides = {
+            key: value if isinstance(value, str) else json.dumps(value)
+            for key, value in sorted(manifest.with_overrides(texts).items())
+            if value != manifest.params[key]
+        }
+        return replace(candidate, overrides=overrides)
+
+    def _named(self, text: str) -> Candidate:
+        name, renamed, bot = text.partition("=")
+        if renamed and not self._exists(text) and not re.search(r"[/\\]", name):
+            name = _free_name(name, bot)
+            return replace(self._find(bot), name=name, version=None)
+        candidate = self._find(text)
+        if text in SAMPLES or candidate.version:
+            return candidate
+        return replace(candidate, name=_free_name(tidy_name(candidate.name), text))
+
+    def _find(self, text: str) -> Candidate:
+        if text in SAMPLES:
+            return Candidate(text, self._copy(sample_path(text)))
+        if self._exists(text) or re.search(r"[/\\]", text):
+            # Shells leave the ~ in NAME=~/bot.py alone.
+            path = Path.home() / text[2:] if text.startswith("~/") else self._folder / text
+            bundle = self._copy(path)
+            return Candidate(bundle.name, bundle, source=path)
+        pinned = _VERSIONED.fullmatch(text)
+        name, number = (pinned["name"], int(pinned["number"])) if pinned else (text, None)
+        if not (version := find_version(self._store, composed(shown(name)), number)):
+            raise self._unknown(text)
+        bundle = open_bundle(version.digest, self._store.home.bundles)
+        return Candidate(version.name, bundle, version=version.number)
+
+    def _exists(self, text: str) -> bool:
+        return bool(text) and os.path.lexists(self._folder / text)
+
+    def _copy(self, path: Path) -> Bundle:
+        return self._copies.enter_context(read_bundle(path, self._store.home.bundles))
+
+    def _unknown(self, text: str) -> InputError:
+        if text.lower().endswith((".py", ".zip")):
+            return InputError(
+                f"There is no file {shown(text)} in {shown(self._folder.absolute())}."
+            )
+        known = [*SAMPLES, *(version.name for version in current_versions(self._store))]
+        return InputError(
+            f"There is no bot or path called `{shown(text)}`.{did_you_mean(text, known)} "
+            f"The samples are {', '.join(SAMPLES)}; `arena bot list` shows the rest."
+        )
+
+
+def _free_name(name: str, bot: str) -> str:
+    if name.casefold() in SAMPLES:
+        raise InputError(
+            f"The name `{name}` belongs to a sample bot. "
+            f"Give yours another, as in my_{name}={shown(bot)}"
+        )
+    return checked_name(name, "bot")

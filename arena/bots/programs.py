@@ -1,0 +1,146 @@
+"""How a bundle is started, and all that has to be done once before it can be."""
+
+import compileall
+import hashlib
+import json
+import shutil
+import sys
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from arena.bots.candidates import Candidate
+from arena.building import npm
+from arena.building.cache import cached
+from arena.building.fetching import AllowedPackages
+from arena.building.steps import built, with_folder
+from arena.bundles import Bundle
+from arena.bundles.manifest import DOCKERFILE
+from arena.errors import InputError
+from arena.home import Home
+from arena.text import shown
+from arena.venues import Venue, local_sandbox
+from referee.records import Contestant
+from referee.sandboxes.interface import PYTHON, BuildError, Program, Sandbox
+
+_PACKAGES = Path(__file__).parents[2]
+_SDK_FILES = (
+    "arena/__init__.py",
+    "arena/sdk/*.py",
+    "arena/sdk/simulator/*.py",
+    "arena/sdk/simulator/*.so",
+    "referee/__init__.py",
+    "referee/limits.py",
+    "referee/rules/*.py",
+    "referee/seeds.py",
+    "referee/v1/*.py",
+    "referee/views.py",
+    "referee/wire.py",
+)
+_ANY_PACKAGES = AllowedPackages()
+_NODE = "Install Node.js 18 or later: `apt install nodejs npm`, or https://nodejs.org"
+_COMPILER = "Install a compiler and make: `apt install build-essential`, or the like."
+_HOW_TO_GET = {"node": _NODE, "npm": _NODE, "make": _COMPILER, "g++": _COMPILER, "gcc": _COMPILER}
+
+
+class UnbuiltError(InputError):
+    def __init__(self, bot: str, cause: BuildError) -> None:
+        super().__init__(f"`{bot}` could not be built: {cause}")
+        self.cause = cause
+
+
+def program_for(bundle: Bundle, home: Home) -> Program:
+    """As it stands before anything is fetched or built, which is enough to choose a sandbox."""
+    manifest = bundle.manifest
+    command = (PYTHON, "-P", "-m", "arena.sdk") if manifest.uses_sdk else manifest.command
+    has_spare = manifest.command and (bundle.folder / DOCKERFILE).is_file()
+    return Program(
+        bundle.digest,
+        bundle.folder,
+        command,
+        (_sdk_copy(home),),
+        manifest.dockerfile,
+        DOCKERFILE if has_spare and not manifest.dockerfile else None,
+    )
+
+
+def prepare_contestant(
+    bot: Candidate, home: Home, venue: Venue, allowed: AllowedPackages = _ANY_PACKAGES
+) -> Contestant:
+    """Fetch the bot's packages and build it, unless that has been done. SLOW_STEPS is told."""
+    program = program_for(bot.bundle, home)
+    params_json = json.dumps(bot.bundle.manifest.with_overrides(bot.overrides))
+    if not (sandbox := local_sandbox(venue)):
+        return Contestant(program, params_json)
+    try:
+        if sandbox.name == "docker" and program.spare_dockerfile:
+            program = replace(program, command=(), dockerfile=program.spare_dockerfile)
+        elif not program.dockerfile:
+            program = _made_ready(program, bot, home, sandbox, allowed)
+        elif bot.bundle.manifest.build:
+            raise BuildError("It has both `build` and a Dockerfile. Make the step a RUN there.")
+        sandbox.prepare(program)
+    except BuildError as error:
+        raise UnbuiltError(bot.name, error) from None
+    return Contestant(program, params_json)
+
+
+def _made_ready(
+    program: Program, bot: Candidate, home: Home, sandbox: Sandbox, allowed: AllowedPackages
+) -> Program:
+    step, folder = bot.bundle.manifest.build, program.folder
+    if sandbox.name != "docker":
+        for word in (*step[:1], program.command[0]):
+            _check_installed(word)
+    packages = None
+    if (folder / "requirements.txt").is_file():
+        from arena.building.wheels import python_packages
+
+        packages = python_packages(folder, bot.name, home, sandbox, allowed)
+    if packages:
+        program = replace(program, libraries=(*program.libraries, packages))
+    lacks_modules = (folder / npm.FILE).is_file() and not (folder / npm.MODULES).is_dir()
+    if lacks_modules and program.command[0] != PYTHON:
+        modules = npm.node_modules(folder, bot.name, home, allowed, to_build=bool(step))
+        program = with_folder(program, npm.MODULES, modules, home) if modules else program
+    if step:
+        program = built(program, step, bot.name, home, sandbox)
+        word = program.command[0]
+        if word.find("/") > 0 and not shutil.which(program.folder / word):
+            raise BuildError(f"The build left no program {shown(word)}, which `command` names.")
+    return _apart_from_sdk(program) if packages and bot.bundle.manifest.uses_sdk else program
+
+
+def _check_installed(word: str) -> None:
+    if word != PYTHON and Path(word).name == word and not shutil.which(word):
+        cure = _HOW_TO_GET.get(word, "Install it, or correct bot.toml.")
+        raise BuildError(f"It needs `{shown(word)}`, which is not on your PATH. {cure}")
+
+
+def _apart_from_sdk(program: Program) -> Program:
+    """Takes the bot's packages off PYTHONPATH, for own_packages.py to add after the SDK loads."""
+    *python, module = program.command
+    sdk, packages = program.libraries
+    command = (*python, "arena.sdk.own_packages", module)
+    return replace(program, command=command, libraries=(sdk, packages.parent))
+
+
+def _sdk_copy(home: Home) -> Path:
+    """The SDK alone, so that a sandbox need not show a bot the folder that we are installed in."""
+
+    def copy(draft: Path) -> None:
+        for path in _sdk_hashes():
+            (draft / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(_PACKAGES / path, draft / path)
+        compileall.compile_dir(draft, quiet=2)
+
+    return cached(home, "sdk", (sys.implementation.cache_tag, _sdk_hashes()), copy)
+
+
+@cache
+def _sdk_hashes() -> dict[str, str]:
+    files = sorted(path for pattern in _SDK_FILES for path in _PACKAGES.glob(pattern))
+    return {
+        file.relative_to(_PACKAGES).as_posix(): hashlib.sha256(file.read_bytes()).hexdigest()
+        for file in files
+    }

@@ -1,0 +1,41 @@
+"""Where a stored bot's editable files are, so that a command can name them."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from arena.names import entrant_label, versioned
+from arena.samples import SAMPLES
+from arena.store import Store
+from arena.store.bots import StoredEntrant, set_source, source_of
+
+
+def path_in(bot: str) -> Path | None:
+    """The path in BOT as a user writes it, if it has one."""
+    plain = re.sub(r"(,[\w-]+=[^,]*)+$", "", bot)
+    for text in (bot, plain, plain.partition("=")[2]):
+        if text and text not in SAMPLES and os.path.lexists(path := os.path.expanduser(text)):  # noqa: PTH111
+            return Path(os.path.normpath(Path(path).absolute()))
+    return None
+
+
+def remember_source(store: Store, name: str, bot: str) -> None:
+    if (path := path_in(bot)) and str(path).isprintable():
+        set_source(store, name, str(path))
+
+
+def written_as(store: Store, bot: StoredEntrant) -> str:
+    """BOT for this entrant: its author's files if they are still there, or else its version."""
+    if bot.name in SAMPLES:
+        return bot.label
+    source = source_of(store, bot.name)
+    if source and os.path.lexists(source):
+        return written_path(bot.name, Path(source), bot.overrides)
+    return versioned(bot.label, bot.version)
+
+
+def written_path(name: str, path: Path, overrides: Mapping[str, str]) -> str:
+    here = Path.cwd()
+    text = f".{os.sep}{path.relative_to(here)}" if here in path.parents else str(path)
+    return entrant_label(text if path.stem == name else f"{name}={text}", overrides)

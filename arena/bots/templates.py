@@ -1,0 +1,43 @@
+"""A new bot's first files, from sample_bots/templates/."""
+
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.text import shown
+
+_PACKAGES = Path(__file__).parents[2]
+TEMPLATES = _PACKAGES / "sample_bots" / "templates"
+_PROTOCOL = _PACKAGES / "referee" / "v1" / "referee.proto"
+_PLACE_OF_PROTOCOL = {"node": "referee.proto", "cpp": "prebuild/referee.proto"}
+MAIN_FILES = {"python": "bot.py", "node": "bot.js", "cpp": "bot.cpp"}
+
+
+def write_new_bot(folder: Path, language: str) -> None:
+    """The folder may exist, if it holds nothing but hidden files, such as a new repository's."""
+    template = TEMPLATES / language
+    files = {
+        folder / file.relative_to(template): file
+        for file in sorted(template.rglob("*"))
+        if file.is_file() and file.parent.name != "__pycache__"
+    }
+    if language in _PLACE_OF_PROTOCOL:
+        files[folder / _PLACE_OF_PROTOCOL[language]] = _PROTOCOL
+    try:
+        if folder.is_symlink() or folder.exists():
+            _check_free(folder, set(files))
+        for place, file in files.items():
+            place.parent.mkdir(parents=True, exist_ok=True)
+            with place.open("xb") as copy:
+                copy.write(file.read_bytes())
+    except OSError as error:
+        raise InputError(f"{shown(folder)} cannot be written: {error.strerror}.") from None
+
+
+def _check_free(folder: Path, places: set[Path]) -> None:
+    if not folder.is_dir():
+        raise InputError(f"{shown(folder)} exists, and is not a folder. Name a new one.")
+    for path in sorted(folder.iterdir()):
+        if path in places or not path.name.startswith("."):
+            raise InputError(
+                f"{shown(folder)} already holds {shown(path.name)}. Name a new or empty folder."
+            )

@@ -1,0 +1,1 @@
+"""One decision of one game, put to a bot again."""

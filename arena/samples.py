@@ -1,0 +1,18 @@
+"""The bots that come with the arena."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+YARDSTICKS = ("random", "collector", "greedy")
+"""The samples that answer at once, and so play unasked: in checks, contests and default fields."""
+SAMPLES = (*YARDSTICKS, "mcts", "champion")
+ANCHOR = "collector"
+"""Its play is frozen, so ratings are measured from it."""
+
+
+def sample_path(name: str) -> Path:
+    """Found, not imported: a sample is a bot like any other."""
+    spec = find_spec(f"sample_bots.{name}")
+    assert spec and spec.origin
+    path = Path(spec.origin)
+    return path.parent if spec.submodule_search_locations else path

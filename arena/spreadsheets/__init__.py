@@ -1,0 +1,1 @@
+"""CSV as spreadsheets save it, and as they can safely open it."""

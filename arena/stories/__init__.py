@@ -1,0 +1,1 @@
+"""A game that was played, as its rounds, turns and moves in words."""

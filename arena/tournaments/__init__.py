@@ -1,0 +1,1 @@
+"""Who plays whom, having it played, and the table at the end."""

@@ -1,0 +1,216 @@
+"""A tournament as a TOML file: read, to play it, and written, to publish it."""
+
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from arena.bots.candidates import Candidate, CandidateReader, entered_in
+from arena.building.cache import publish_folder
+from arena.bundles.folders import DiskEntry
+from arena.bundles.manifest import MANIFEST_FILE
+from arena.bundles.toml_file import TomlFile
+from arena.errors import InputError
+from arena.formats import Format
+from arena.names import checked_name, entrant_label, unused_name
+from arena.store import Store
+from arena.store.tables import Tournament
+from arena.text import did_you_mean, shown
+from arena.tournaments.plans import Plan
+from referee.limits import RANGES
+from referee.rules import Mode
+
+PUBLISHED_FILE = "tournament.toml"
+_KEYS = ("name", "mode", "format", "games", "budget", "seed", "rated", "entrants", "submissions")
+_OVERRIDE = re.compile(r",[\w-]+=")
+_OF_THE_MACHINE = ("sandbox", "jobs")
+
+
+def is_tournament_file(argument: str) -> bool:
+    name = re.split(r"[/\\=]", argument)[-1]
+    return (
+        name.lower().endswith(".toml") and name != MANIFEST_FILE and not _OVERRIDE.search(argument)
+    )
+
+
+class TournamentFile(TomlFile):
+    def __init__(self, path: Path) -> None:
+        super().__init__(DiskEntry.at(path, path))
+        self._folder = path.parent
+        if not self.table:
+            raise InputError(f'{shown(path)} is empty. Begin with entrants = ["random", "greedy"].')
+        for key in self.table:
+            if key in RANGES:
+                raise self.mistake(f"move `{key}` below a line that says [limits].", key)
+            if key in _OF_THE_MACHINE:
+                raise self.mistake(f"whoever runs the file chooses this, with --{key}.", key)
+        self.check_keys((*_KEYS, "limits"), f"The keys are {', '.join(_KEYS)} and [limits].")
+        self.plan = self._plan()
+        self._entrants = self._texts("entrants")
+        self.submissions = list(map(self._submissions_folder, self._texts("submissions")))
+
+    def candidates(self, store: Store, copies: ExitStack) -> list[Candidate]:
+        reader = CandidateReader(store, copies, self._folder)
+        candidates = []
+        for bot in self._entrants:
+            try:
+                candidates.append(reader.read(bot))
+            except InputError as error:
+                raise self.mistake_in_list(str(error), "entrants", bot) from None
+        return candidates
+
+    def _plan(self) -> Plan:
+        settings = {
+            "name": self._name(),
+            "mode": self._choice("mode", list(Mode)),
+            "format": self._choice("format", list(Format)),
+            "games": self._count("games"),
+            "budget": self._count("budget"),
+            "seed": self._seed(),
+            "rated": self.table.get("rated"),
+            **self._limits(),
+        }
+        if not isinstance(settings["rated"], bool | None):
+            raise self.mistake("`rated` must be true or false, without quotes.", "rated")
+        try:
+            return Plan().amended({key: each for key, each in settings.items() if each is not None})
+        except InputError as error:
+            raise self.mistake(str(error), "games" if settings["games"] else "budget") from None
+
+    def _name(self) -> str | None:
+        name = self.text("name")
+        try:
+            return name and checked_name(name, "tournament")
+        except InputError as error:
+            raise self.mistake(str(error), "name") from None
+
+    def _choice(self, key: str, choices: Sequence[str]) -> str | None:
+        if (text := self.text(key)) is None:
+            return None
+        if text.lower() not in choices:
+            raise self.mistake(
+                f"there is no {key} `{shown(text)}`.{did_you_mean(text, choices)} "
+                f"The {key}s are {', '.join(choices)}.",
+                key,
+            )
+        return choices[choices.index(text.lower())]
+
+    def _count(self, key: str) -> int | None:
+        value = self.table.get(key)
+        if value is not None and (type(value) is not int or value < 1):
+            raise self.mistake(f"`{key}` must be a whole number above 0, without quotes.", key)
+        return value
+
+    def _seed(self) -> str | None:
+        seed = self.table.get("seed")
+        if seed is not None and type(seed) not in (str, int):
+            raise self.mistake("`seed` must be text in quotes.", "seed")
+        return None if seed is None else str(seed)
+
+    def _limits(self) -> dict[str, float]:
+        limits = self.table.setdefault("limits", {})
+        if not isinstance(limits, dict):
+            raise self.mistake("write [limits] on a line, and `move_time = 1` below it.", "limits")
+        for key in limits:
+            if key in _KEYS:
+                raise self.mistake(f"move `{key}` above [limits].", "limits", key)
+        self.check_keys(RANGES, f"The limits are {', '.join(RANGES)}.", "limits")
+        return {key: self._limit(key, value) for key, value in limits.items()}
+
+    def _limit(self, key: str, value: Any) -> float:
+        least, most = RANGES[key]
+        kind = type(least)
+        if type(value) not in (int, kind) or not least <= value <= most:
+            number = "a whole number" if kind is int else "a number of seconds"
+            raise self.mistake(f"`{key}` must be {number} from {least} to {most}.", "limits", key)
+        return kind(value)
+
+    def _texts(self, key: str) -> list[str]:
+        value = self.table.get(key, [])
+        texts = [value] if isinstance(value, str) else value
+        if not isinstance(texts, list) or not all(isinstance(t, str) and t for t in texts):
+            raise self.mistake(f'`{key}` must be a list of texts, such as ["one", "two"].', key)
+        if key in self.table and not texts:
+            raise self.mistake(f"`{key}` is empty. Fill it, or remove it.", key)
+        return texts
+
+    def _submissions_folder(self, text: str) -> Path:
+        folder = Path.home() / text[2:] if text.startswith("~/") else self._folder / text
+        if not folder.is_dir():
+            raise self.mistake_in_list(f"{shown(folder)} is not a folder.", "submissions", text)
+        return folder
+
+
+def pinned_file(store: Store, tournament: Tournament) -> str:
+    """The file that plays the tournament again in this arena."""
+    return _written(tournament, [bot.pinned_label for bot in _entrants(store, tournament)])
+
+
+def publish(store: Store, tournament: Tournament, folder: Path) -> Path:
+    """Write a folder that plays the tournament again in any arena, and give the file in it."""
+    bots = _entrants(store, tournament)
+    if folder.exists():
+        raise InputError(f"{shown(folder)} exists already. Name a new folder.")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    names: dict[tuple[str, int | None], str] = {}
+    entrants = []
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        (draft := Path(scratch) / "draft").mkdir()
+        for bot in bots:
+            has_twin = any(b.name == bot.name and b.version != bot.version for b in bots)
+            if bot.is_sample and not has_twin:
+                entrants.append(bot.label)
+                continue
+            if (version := (bot.name, bot.version)) not in names:
+                name = f"{bot.name}-v{bot.version}" if has_twin else bot.name
+                names[version] = unused_name(name, names.values())
+                shutil.copytree(bot.bundle.folder, draft / "bots" / str(len(names)))
+            path = f"bots/{list(names).index(version) + 1}"
+            entrants.append(entrant_label(f"{names[version]}={path}", bot.overrides))
+        (draft / PUBLISHED_FILE).write_text(_written(tournament, entrants), encoding="utf-8")
+        publish_folder(draft, folder)
+    return folder / PUBLISHED_FILE
+
+
+def _entrants(store: Store, tournament: Tournament) -> list[Candidate]:
+    if tournament.is_ladder:
+        raise InputError(f"`{tournament.name}` is a ladder, which has no schedule to repeat.")
+    if not tournament.finished_at:
+        raise InputError(
+            f"`{tournament.name}` has not finished, and its seed would tell the decks to come. "
+            "Finish it with `arena tournament resume`."
+        )
+    return list(entered_in(store, tournament).values())
+
+
+def _written(tournament: Tournament, entrants: Sequence[str]) -> str:
+    plan = Plan.of(tournament)
+    settings = {"mode": plan.mode, **plan.schedule_settings, "seed": plan.seed, "rated": plan.rated}
+    limits = {key: getattr(plan.limits, key) for key in RANGES}
+    lines = [
+        # Not as its `name`, which is taken.
+        f"# {tournament.name}, played on {tournament.created_at:%Y-%m-%d}.",
+        "# To repeat it: arena tournament run FILE.toml",
+        *_assignments(settings),
+        "entrants = [",
+        *(f"    {_value(bot)}," for bot in entrants),
+        "]",
+        "",
+        "[limits]",
+        *_assignments(limits),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _assignments(settings: Mapping[str, object]) -> list[str]:
+    return [f"{key} = {_value(value)}" for key, value in settings.items()]
+
+
+def _value(value: object) -> str:
+    """JSON's values are TOML's too, once nothing in them is unprintable."""
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in text)

@@ -1,0 +1,65 @@
+"""All that an organiser decides about a tournament, but for who plays."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from arena.errors import InputError
+from arena.formats import DEFAULT_GAMES, Format
+from arena.store.tables import Tournament
+from arena.tournaments.schedules import SCHEDULES, Schedule
+from referee.limits import RANGES, Limits
+from referee.rules import Mode
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str | None = None
+    mode: Mode = Mode.TWO_PLAYERS
+    format: Format = Format.ROUND_ROBIN
+    games: int = DEFAULT_GAMES
+    """For each table of a round-robin or a gauntlet."""
+    budget: int | None = None
+    """The most games in a sample."""
+    seed: str | None = None
+    limits: Limits = field(default_factory=Limits)
+    rated: bool = True
+
+    @classmethod
+    def of(cls, tournament: Tournament) -> "Plan":
+        played = cls(
+            tournament.name,
+            Mode(tournament.mode),
+            seed=tournament.secret,
+            limits=Limits(**tournament.limits),
+            rated=tournament.rated,
+        )
+        return played.amended(tournament.schedule)
+
+    def amended(self, settings: Mapping[str, Any]) -> "Plan":
+        """With these settings, named as options are, in place of its own."""
+        changes = {key: value for key, value in settings.items() if key not in RANGES}
+        limits = {key: value for key, value in settings.items() if key in RANGES}
+        implied = Format.SAMPLE if "budget" in settings else self.format
+        changes["format"] = format = Format(settings.get("format", implied))
+        if format is Format.SAMPLE and "games" in settings:
+            raise InputError(
+                "A sample has no `games` for each table. Give it only a `budget` of games in all."
+            )
+        if format is not Format.SAMPLE and "budget" in settings:
+            raise InputError(
+                f"Only a sample has a `budget`. A {format} has `games` for each table."
+            )
+        return replace(self, **changes, limits=replace(self.limits, **limits))
+
+    @property
+    def schedule_settings(self) -> dict[str, Any]:
+        """With the mode and the entrants, these fix the schedule."""
+        size = {"budget": self.budget} if self.format is Format.SAMPLE else {"games": self.games}
+        return {"format": self.format.value, **size}
+
+    def schedule(self, bots: int) -> Schedule:
+        games = self.budget if self.format is Format.SAMPLE else self.games
+        if games is None:
+            raise InputError("A sample needs a budget of games, such as --budget 20000.")
+        return SCHEDULES[self.format](self.mode, bots, games)

@@ -1,0 +1,104 @@
+"""Standings: of one tournament's games, and of all the rated games of a mode.
+
+Showing stored standings must be quick, so what only a fit needs is imported when one is made.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from arena.standings import Standing, Standings
+from arena.store import Store
+from arena.store.bots import entrants_by_id
+from arena.store.ladders import ladder_is_running, quarantines
+from arena.store.standings import leaderboard_revision, load_standings, save_standings
+from arena.store.tables import Tournament
+from arena.store.tournaments import entrants_of, withdrawn_from
+from referee.rules import Mode
+
+if TYPE_CHECKING:
+    from arena.store.outcomes import Outcomes
+
+
+def tournament_standings(store: Store, tournament: Tournament) -> Standings:
+    """As published when it finished; until then, from the games so far."""
+    if tournament.is_ladder:
+        return leaderboard(store, Mode(tournament.mode))
+    published = load_standings(store, Mode(tournament.mode), tournament)
+    return published or rank_tournament(store, tournament)
+
+
+def rank_tournament(store: Store, tournament: Tournament) -> Standings:
+    from arena.store.outcomes import tournament_outcomes
+
+    outcomes = tournament_outcomes(store, tournament)
+    entrants = [entrant.id for entrant in entrants_of(store, tournament)]
+    return _rank(store, outcomes, entrants, withdrawn_from(store, tournament))
+
+
+def stored_leaderboard(store: Store, mode: Mode) -> Standings:
+    """Never fits. A running ladder keeps it fresh."""
+    return load_standings(store, mode) or Standings(mode, 0, [])
+
+
+def leaderboard(store: Store, mode: Mode) -> Standings:
+    """Fitted again only if games have been played since it was stored, and no ladder will do it."""
+    revision = leaderboard_revision(store, mode)
+    stored = stored_leaderboard(store, mode)
+    if stored.revision >= revision or ladder_is_running(store):
+        return stored
+
+    from arena.store.outcomes import leaderboard_outcomes
+
+    standings = rank_leaderboard(
+        store, leaderboard_outcomes(store, mode), revision, stored.anchor_entrant
+    )
+    with store.writing() as session:
+        save_standings(session, standings)
+    return standings
+
+
+def rank_leaderboard(
+    store: Store, outcomes: "Outcomes", revision: int, pinned: int | None
+) -> Standings:
+    """A leaderboard from its games. It lists the quarantined too, though they may have none."""
+    standings = _rank(store, outcomes, pinned=pinned)
+    held = [quarantine.entrant_id for quarantine in quarantines(store, outcomes.mode)]
+    rows = {row.entrant: row for row in standings.rows}
+    for bot in entrants_by_id(store, held).values():
+        unrated = Standing(entrant=bot.id, bot=bot.label, version=bot.version, status="")
+        rows[bot.id] = replace(rows.get(bot.id, unrated), status="quarantined")
+    return replace(standings, rows=list(rows.values()), revision=revision)
+
+
+def _rank(
+    store: Store,
+    outcomes: "Outcomes",
+    entrants: Iterable[int] | None = None,
+    withdrawn: Collection[int] = (),
+    pinned: int | None = None,
+) -> Standings:
+    """`entrants` are by default those who played. `pinned` stays the anchor while it has games."""
+    from arena.ratings.fit import fit_ratings
+    from arena.ratings.placing import placed
+    from arena.samples import ANCHOR
+
+    rated = outcomes.that_count()
+    played, in_fit = outcomes.tallies(), rated.tallies()
+    bots = entrants_by_id(store, played if entrants is None else entrants).values()
+    # Chosen by anything that games can change, the anchor could jump, and the scale with it.
+    anchors = [bot for bot in bots if bot.label == ANCHOR and bot.id in in_fit]
+    anchor = min(anchors, key=lambda bot: (bot.id != pinned, bot.version), default=None)
+    fit = fit_ratings(rated.results(), anchor=anchor.id if anchor else None)
+    rows = (
+        Standing(
+            entrant=bot.id,
+            bot=bot.label,
+            version=bot.version,
+            status="withdrawn" if bot.id in withdrawn else "provisional",
+            rated_games=in_fit[bot.id].games if bot.id in in_fit else 0,
+            **(played[bot.id]._asdict() if bot.id in played else {}),
+        )
+        for bot in bots
+    )
+    return Standings(outcomes.mode, len(outcomes.entrants), placed(rows, fit), fit.anchor)

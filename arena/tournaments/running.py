@@ -1,0 +1,161 @@
+"""A tournament's life: entered whole or not at all, played in resumable steps, then ranked."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from itertools import islice
+from time import monotonic
+
+from filelock import FileLock, Timeout
+
+from arena.bots.candidates import Candidate, check_distinct, entered_in
+from arena.bots.programs import prepare_contestant
+from arena.bots.sources import remember_source
+from arena.errors import ArenaError
+from arena.names import checked_name
+from arena.store import Store
+from arena.store.accounts import check_unowned
+from arena.store.bots import add_entrant, add_version
+from arena.store.ladders import ladder_is_running
+from arena.store.outcomes import tournament_outcomes
+from arena.store.recording import Recorder
+from arena.store.tables import Tournament
+from arena.store.tournaments import add_tournament, check_name_is_free, find_tournament
+from arena.tournaments.plans import Plan
+from arena.tournaments.rankings import leaderboard, rank_tournament
+from arena.tournaments.scheduler import Scheduler
+from arena.tournaments.schedules import Schedule
+from arena.venues import Venue, local_sandbox, referees_at
+from referee.limits import Limits
+from referee.records import Conditions, GameOrder, GameRecord
+from referee.rules import Mode
+from referee.seeds import secret_from
+from referee.withdrawals import Withdrawals
+
+
+def check_plan(store: Store, plan: Plan, candidates: Sequence[Candidate]) -> Schedule:
+    """The schedule, or what is wrong with the plan. Quick, so that it can come before the rest."""
+    if plan.name is not None:
+        with store.reading() as session:
+            check_name_is_free(session, checked_name(plan.name, "tournament"))
+    check_distinct(candidates)
+    return plan.schedule(len(candidates))
+
+
+def create_tournament(
+    store: Store,
+    plan: Plan,
+    candidates: Sequence[Candidate],
+    venue: Venue,
+    left_out: Sequence[dict[str, str]] = (),
+) -> Tournament:
+    """Submit the bots and pin their versions."""
+    schedule = check_plan(store, plan, candidates)
+    for bot in candidates:
+        prepare_contestant(bot, store.home, venue)
+    for bot in candidates:
+        bot.bundle.keep()
+    tournament = Tournament(
+        name=checked_name(plan.name, "tournament") if plan.name else "",
+        mode=plan.mode,
+        schedule=plan.schedule_settings,
+        secret=secret_from(plan.seed),
+        limits=asdict(plan.limits),
+        sandbox=venue.name,
+        rated=plan.rated,
+        left_out=list(left_out),
+        planned=schedule.total,
+    )
+    with store.writing() as session:
+        entrants = []
+        for bot in candidates:
+            if bot.version is None:
+                check_unowned(session, bot.name)
+                add_version(session, bot.name, bot.bundle.digest)
+            entrants.append(add_entrant(session, bot.name, bot.bundle.digest, bot.overrides))
+        add_tournament(session, tournament, entrants)
+    for bot in candidates:
+        if bot.source:
+            remember_source(store, bot.name, str(bot.source.absolute()))
+    return tournament
+
+
+def play_tournament(
+    store: Store,
+    name: str,
+    venue: Venue,
+    jobs: int | None = None,
+    on_progress: Callable[[Sequence[GameRecord], set[int]], None] = lambda *_: None,
+) -> None:
+    """Play what is left of a tournament, and rank it.
+
+    `on_progress` is given games once they are stored, and the entrants withdrawn so far.
+    """
+    with _sole_player(store, find_tournament(store, name)):
+        tournament = find_tournament(store, name)
+        if tournament.finished_at:
+            return
+        recorder = Recorder(store, tournament, venue.name)
+        conditions = _conditions(store, tournament, venue)
+        with referees_at(venue, jobs) as referees:
+            scheduler = Scheduler(conditions, referees, _withdrawals_so_far(store, tournament))
+            withdrawn, clock = scheduler.withdrawals.withdrawn, monotonic()
+            for records in scheduler.play(_orders_left(tournament, list(conditions.contestants))):
+                then, clock = clock, monotonic()
+                recorder.record(records, withdrawn, clock - then)
+                on_progress(records, withdrawn)
+        recorder.finish(rank_tournament(store, tournament))
+    if tournament.rated:
+        leaderboard(store, Mode(tournament.mode))
+
+
+def state_of(store: Store, tournament: Tournament) -> str:
+    """One of waiting, running, interrupted and finished. A ladder is running or paused."""
+    if tournament.is_ladder:
+        return "running" if ladder_is_running(store) else "paused"
+    if tournament.finished_at:
+        return "finished"
+    try:
+        with _lock(store, tournament).acquire(blocking=False):
+            return "interrupted" if tournament.reached else "waiting"
+    except Timeout:
+        return "running"
+
+
+def _conditions(store: Store, tournament: Tournament, venue: Venue) -> Conditions:
+    contestants = {
+        entrant: prepare_contestant(bot, store.home, venue)
+        for entrant, bot in entered_in(store, tournament).items()
+    }
+    limits = Limits(**tournament.limits)
+    return Conditions(
+        Mode(tournament.mode), tournament.secret, contestants, limits, local_sandbox(venue)
+    )
+
+
+def _withdrawals_so_far(store: Store, tournament: Tournament) -> Withdrawals:
+    withdrawals, outcomes = Withdrawals(), tournament_outcomes(store, tournament)
+    for lineup, faulted in zip(outcomes.entrants, outcomes.faulted, strict=True):
+        withdrawals.note(lineup.tolist(), faulted.nonzero()[0].tolist())
+    return withdrawals
+
+
+def _orders_left(tournament: Tournament, entrants: list[int]) -> Iterator[GameOrder]:
+    schedule = Plan.of(tournament).schedule(len(entrants))
+    for number, lineup in islice(enumerate(schedule, 1), tournament.reached, None):
+        yield GameOrder(number, tuple(map(entrants.__getitem__, lineup)))
+
+
+@contextmanager
+def _sole_player(store: Store, tournament: Tournament) -> Iterator[None]:
+    try:
+        # Long enough for a command that only looks at the lock to let go of it.
+        held = _lock(store, tournament).acquire(timeout=0.5)
+    except Timeout:
+        raise ArenaError(f"Another command is playing `{tournament.name}` right now.") from None
+    with held:
+        yield
+
+
+def _lock(store: Store, tournament: Tournament) -> FileLock:
+    return FileLock(store.home.locks / f"tournament-{tournament.id}")

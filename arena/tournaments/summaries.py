@@ -1,0 +1,69 @@
+"""A tournament as it is told to its organiser."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from arena.formats import LADDER
+from arena.standings import Standings
+from arena.store import Store
+from arena.store.games import StoredGame, first_faults
+from arena.store.tables import Fault, Tournament
+from arena.store.tournaments import find_tournament
+from arena.tournaments.plans import Plan
+from arena.tournaments.rankings import tournament_standings
+from arena.tournaments.running import state_of
+
+
+@dataclass(frozen=True)
+class Summary:
+    tournament: Tournament
+    state: str
+    standings: Standings
+    first_faults: list[tuple[StoredGame, Fault]]
+
+    def as_json(self) -> dict[str, Any]:
+        faults = [
+            {
+                "game": game.id,
+                "bot": game.bots[fault.seat].label,
+                "version": game.bots[fault.seat].version,
+                "kind": fault.kind,
+                "evidence": fault.evidence,
+            }
+            for game, fault in self.first_faults
+        ]
+        facts = facts_of(self.tournament, self.state)
+        return (
+            facts
+            | self.standings.as_json()
+            | {"first_faults": faults, "left_out": self.tournament.left_out}
+        )
+
+
+def summarise(store: Store, name: str) -> Summary:
+    tournament = find_tournament(store, name)
+    return Summary(
+        tournament,
+        state_of(store, tournament),
+        tournament_standings(store, tournament),
+        [] if tournament.is_ladder else first_faults(store, tournament),
+    )
+
+
+def facts_of(tournament: Tournament, state: str) -> dict[str, Any]:
+    return {
+        "name": tournament.name,
+        "mode": tournament.mode,
+        "format": LADDER if tournament.is_ladder else Plan.of(tournament).format,
+        "state": state,
+        "games": tournament.games,
+        "planned": None if tournament.is_ladder else tournament.planned,
+        "decisions": tournament.decisions,
+        "seconds": round(tournament.seconds, 3),
+        "sandbox": tournament.sandbox,
+        "rated": tournament.rated,
+        "limits": tournament.limits,
+        # It tells the decks of every game still to come.
+        "seed": tournament.secret if tournament.finished_at else None,
+        "created_at": tournament.created_at.isoformat(timespec="seconds"),
+    }

@@ -1,0 +1,1 @@
+"""A module for each command or group. Each imports the arena only when it runs."""

@@ -1,0 +1,65 @@
+"""`arena cluster key | start`, and `arena worker`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli import options
+from cli.options import SandboxName
+
+
+def key(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="By default where the arena looks for it.")
+    ] = None,
+) -> None:
+    """Make the certificate and key by which a cluster's machines know each other."""
+    from arena.cluster.connection import KEY_VARIABLE, key_file, make_key
+    from arena.home import Home
+    from cli.output.terminal import say
+
+    make_key(file := file or key_file(Home.from_environment()))
+    say(f"Wrote {file}. It is good for a year, and whoever has it can run code on the cluster.")
+    say(f"Copy it to each machine, as cluster.pem in ARENA_HOME, or name it in {KEY_VARIABLE}.")
+
+
+def start(
+    address: Annotated[
+        str, typer.Argument(metavar="ADDRESS", help="HOST:PORT, as the others reach this machine.")
+    ] = "127.0.0.1:8786",
+) -> None:
+    """Run the scheduler that workers and tournaments meet at."""
+    from arena.cluster.connection import Address
+    from arena.cluster.members import run_scheduler
+    from arena.home import Home
+    from cli.output.terminal import command_line, notice
+
+    def on_ready(listening: str) -> None:
+        notice(f"The cluster is at {listening}.")
+        notice(f"On each machine: {command_line('worker', listening)}")
+        notice(f"Then: {command_line('tournament', 'run', '--cluster', listening)}")
+
+    run_scheduler(Address.parse(address), Home.from_environment(), on_ready)
+
+
+def worker(
+    address: Annotated[str, typer.Argument(metavar="ADDRESS", help="Of `arena cluster start`.")],
+    jobs: options.Jobs = None,
+    sandbox: Annotated[
+        list[SandboxName] | None,
+        typer.Option(help="Offer only this one; may be repeated. `none` is offered only if named."),
+    ] = None,
+) -> None:
+    """Lend this machine's cores to a cluster."""
+    from arena.cluster.connection import Address
+    from arena.cluster.members import run_worker
+    from arena.cluster.workshop import Workshop
+    from arena.home import Home
+    from cli.output.terminal import counted, notice
+    from referee.processes import usable_cores
+
+    cluster, home, jobs = Address.parse(address), Home.from_environment(), jobs or usable_cores()
+    workshop = Workshop(home, [name for name in sandbox or () if name != SandboxName.AUTO])
+    offer = f"{counted(jobs, 'referee')}, for --sandbox {', '.join(workshop.sandboxes)}"
+    run_worker(cluster, home, workshop, jobs, lambda: notice(f"Joined {cluster} with {offer}."))

@@ -1,0 +1,59 @@
+"""`arena doctor`: tries each sandbox for real."""
+
+from typing import TYPE_CHECKING
+
+from cli.options import AsJson
+
+if TYPE_CHECKING:
+    from referee.sandboxes.choice import Checkup
+
+
+def doctor(as_json: AsJson = False) -> None:
+    """Try each sandbox, and say what it enforces here or how to get it."""
+    from cli.output.terminal import console, print_json
+    from referee.sandboxes.choice import NAMES, check_sandbox
+
+    checkups = []
+    with console(stderr=True).status("") as status:
+        for name in NAMES:
+            status.update(f"Trying {name}" + " (it may fetch an image)" * (name == "docker"))
+            checkups.append(check_sandbox(name))
+    auto = next(checkup.name for checkup in checkups if checkup.sandbox)
+    if as_json:
+        print_json({"auto": auto, "sandboxes": [_describe(each) for each in checkups]})
+    else:
+        _print_report(checkups, auto)
+
+
+def _describe(checkup: "Checkup") -> dict[str, object]:
+    sandbox = checkup.sandbox
+    return {
+        "name": checkup.name,
+        "works": sandbox is not None,
+        "barriers": sandbox.barriers._asdict() if sandbox else None,
+        "fit_for_strangers": sandbox is not None and sandbox.barriers.fit_for_strangers,
+        "gaps": sandbox.gaps if sandbox else (),
+        "problem": checkup.problem,
+        "remedy": checkup.remedy,
+    }
+
+
+def _print_report(checkups: "list[Checkup]", auto: str) -> None:
+    from rich.text import Text
+
+    from cli.output.terminal import print_table, say
+    from referee.sandboxes.interface import Barriers, Hold
+
+    colours = {Hold.KERNEL: "green", Hold.METERED: "yellow", Hold.OPEN: "red"}
+    rows: list[list[object]] = [["works", *("yes" if each.sandbox else "no" for each in checkups)]]
+    for barrier in Barriers._fields:
+        holds = [each.sandbox and getattr(each.sandbox.barriers, barrier) for each in checkups]
+        rows.append([barrier, *(Text(hold, colours[hold]) if hold else "-" for hold in holds)])
+    print_table(["", *(checkup.name for checkup in checkups)], rows)
+    say("\nkernel: a bot cannot pass. metered: a bot found past the limit is stopped.\n")
+    for checkup in checkups:
+        if not checkup.sandbox:
+            say(f"{checkup.name} does not work: {checkup.problem}. {checkup.remedy}")
+        elif checkup.sandbox.gaps:
+            say(f"{checkup.name} cannot {', nor '.join(checkup.sandbox.gaps)}.")
+    say(f"\n--sandbox auto takes {auto}. A bot with a Dockerfile needs docker.")

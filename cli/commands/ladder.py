@@ -1,0 +1,58 @@
+"""`arena contest quarantine|prune`: looking after the ladder."""
+
+from typing import Annotated
+
+import typer
+
+from cli.options import AsJson
+
+
+def quarantine(
+    lift: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Let this bot play again.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the bots that the ladder no longer plays, and why."""
+    from arena.contest.ladder.quarantine import quarantined, release
+    from arena.store import Store
+    from cli.output.terminal import notice, print_json, print_table
+
+    with Store() as store:
+        if lift is not None:
+            release(store, lift)
+            notice(f"{lift} plays again, and is rated afresh.")
+        held = [each.as_json() for each in quarantined(store)]
+    if as_json:
+        print_json(held)
+    elif held:
+        columns = ("bot", "version", "mode", "game", "reason")
+        rows = ([each[column] for column in columns] for each in held)
+        print_table(["Bot", ">Ver", "Mode", "Last fault", "Reason"], rows)
+    else:
+        notice("No bot is in quarantine.")
+
+
+def prune(
+    keep: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            max=10_000_000,
+            metavar="N",
+            help="Of each bot's latest games. By default the keep_games setting.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Delete old ladder games' replays and logs now. No rating changes, and no final is touched."""
+    from arena.contest.settings import load_settings
+    from arena.store import Store, pruning
+    from cli.output.terminal import counted, print_json, say
+
+    with Store() as store:
+        pruned = pruning.prune(store, load_settings(store).keep_games if keep is None else keep)
+    if as_json:
+        print_json({"pruned": pruned.games, "kept": pruned.kept})
+    else:
+        say(f"Pruned {counted(pruned.games, 'game')}, and kept {pruned.kept:,} whole.")

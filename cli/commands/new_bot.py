@@ -1,0 +1,34 @@
+"""`arena bot new`"""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Language(StrEnum):
+    PYTHON = "python"
+    NODE = "node"
+    CPP = "cpp"
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    language: Annotated[
+        Language, typer.Option(case_sensitive=False, help="What to write it in.")
+    ] = Language.PYTHON,
+) -> None:
+    """Write a small bot that works, to make your own."""
+    from arena.bots.templates import MAIN_FILES, write_new_bot
+    from arena.samples import SAMPLES
+    from cli.output.terminal import command_line, say
+
+    write_new_bot(folder, language)
+    # With a folder in front, no name can pass for an option or a submitted bot.
+    bot = str(folder) if folder.anchor or folder == Path() else f".{os.sep}{folder}"
+    if folder.name.casefold() in SAMPLES:
+        bot = f"my_{folder.name}={bot}"
+    say(f"Your bot is in {folder / MAIN_FILES[language]}, beside a README. See how it does:\n")
+    say(f"  {command_line('bot', 'check', bot)}", "bold")

@@ -1,0 +1,79 @@
+"""`arena serve`"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from arena.errors import InputError
+from cli.options import ClusterAddress, SandboxName, SandboxOption
+
+_NEXT_STEPS = """
+Next, in another terminal on this machine:
+  arena contest add --list class.csv > links.csv   a sign-in link for everyone on a class list
+  arena contest invite                             or a code with which people join
+  arena contest show                               the limits, which `arena contest set` changes
+Entrants open their link in a browser, or run `arena login LINK` and `arena bot submit bot.py`.
+"""
+
+
+def serve(
+    host: Annotated[
+        str,
+        typer.Option("--host", metavar="HOST", help="Where to listen; 0.0.0.0 is everywhere."),
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option("--port", min=0, max=65535, metavar="PORT", help="0 picks a free one.")
+    ] = 8000,
+    sandbox: SandboxOption = SandboxName.AUTO,
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=1024, metavar="N", help="The ladder's referees: one a core; 0 for no ladder."
+        ),
+    ] = None,
+    cluster: ClusterAddress = None,
+) -> None:
+    """Run a contest: people submit bots, a ladder plays them, and everyone watches."""
+    from arena.contest.accounts import ORGANISER, create_first_organiser, sign_in_link
+    from arena.contest.settings import load_settings
+    from arena.contest.workers import start_logging
+    from arena.service import serving
+    from arena.store import Store
+    from arena.store.contest import record_address, sole_server
+    from cli.output.terminal import notice, say
+    from referee.processes import usable_cores
+
+    if cluster is not None and jobs == 0:
+        raise InputError("With --jobs 0 there is no ladder to play on a cluster. Leave one out.")
+    with Store() as store, sole_server(store), serving.listening(host, port) as listener:
+        chosen = serving.sandbox_for_strangers(store, sandbox)
+        if cluster is not None:
+            from arena.cluster.referees import reach_cluster
+
+            # Only to find a wrong address at once. The ladder's log tells of the workers.
+            reach_cluster(cluster, chosen.name, store.home, lambda _: None)
+        settings, urls = load_settings(store), serving.urls_of(listener)
+        record_address(store, urls[0])
+        url = settings.url or urls[0]
+        notice(f"Data: {store.home.root}. Sandbox: {chosen.name}.", "dim")
+        say(f"{settings.title} is at {settings.url or ' and '.join(urls)}", "bold")
+        if serving.is_loopback(listener):
+            if not settings.url:
+                notice("Only this machine can reach it. To let others in, add --host 0.0.0.0.")
+        else:
+            say(f"To join: open that address, or run `arena login {url}`.")
+            notice(
+                "Warning: this port has no TLS, so anyone on the network between can read sign-in "
+                "links and code. Beyond a network that you trust, listen on 127.0.0.1 behind a "
+                "proxy with TLS, and run `arena contest set url=https://...`.",
+                "yellow",
+            )
+        if token := create_first_organiser(store):
+            say(f"\nThe organiser's sign-in link, shown this once:\n  {sign_in_link(url, token)}")
+            say(_NEXT_STEPS)
+        else:
+            notice(f"For a new sign-in link: arena contest link {ORGANISER}", "dim")
+        sys.stdout.flush()
+        start_logging()
+        serving.serve(store, listener, chosen, usable_cores() if jobs is None else jobs, cluster)

@@ -1,0 +1,100 @@
+"""A game's analysis in the terminal. Colour only repeats what the words and marks say."""
+
+from itertools import islice
+
+from rich.text import Text
+
+from arena.analysis.commentary import MARKS, Commentary, Moment, Side
+from arena.analysis.mistakes import Decision
+from arena.standings import percent_text
+from arena.stories.narration import Narrator
+from cli.output.storytelling import print_columns, print_position
+from cli.output.terminal import console, print_table, say
+
+_STYLES = {"lucky": "green", "unlucky": "yellow", "mistake": "bold red"}
+_AXIS = len("100% |")
+_WIDEST = 80
+_HEIGHT = 4
+_MOVES_LISTED = 8
+
+
+def print_analysis(commentary: Commentary) -> None:
+    steps = commentary.story.steps
+    width = max(min(console().width, _WIDEST) - _AXIS, 10)
+    # For each column, how many moves have been made by its right edge.
+    columns = [-(-len(steps) * column // width) for column in range(1, width + 1)]
+    say("\nChance of winning", "bold underline")
+    for side in commentary.sides:
+        say(f"\n{side.name}: luck {side.luck:+z.0%}", "bold")
+        for line in _area([side.chances[made] for made in columns]):
+            say(line)
+        console().print(_marks(commentary, side, columns), soft_wrap=True)
+    rounds = [steps[made - 1].round_number for made in columns]
+    starts = "".join(f"|{n}".ljust(rounds.count(n))[: rounds.count(n)] for n in sorted(set(rounds)))
+    say(f"{'Round':{_AXIS}}{starts}".rstrip())
+    say("\nUnder a chart, + is a lucky card, - an unlucky one, and ? a mistake.", "dim")
+    say("\nTurning points\n", "bold underline")
+    print_columns([_told(moment, commentary.story.narrator) for moment in commentary.moments])
+    if not commentary.moments:
+        say("No card and no move changed the chances by much.")
+    say("\nThe chances are the champion's estimates, for play as good as its own.", "dim")
+
+
+def _area(chances: list[float]) -> list[str]:
+    blocks = " ..::::##" if console().options.ascii_only else " ▁▂▃▄▅▆▇█"
+    full = len(blocks) - 1
+    heights = [round(chance * _HEIGHT * full) for chance in chances]
+    labels = {_HEIGHT - 1: "100%", 0: "0%"}
+    return [
+        f"{labels.get(row, ''):>4} |"
+        + "".join(blocks[min(max(height - row * full, 0), full)] for height in heights).rstrip()
+        for row in reversed(range(_HEIGHT))
+    ]
+
+
+def _marks(commentary: Commentary, side: Side, columns: list[int]) -> Text:
+    """Where moments share a column, the greatest shows."""
+    marked = {
+        next(column for column, made in enumerate(columns) if made >= moment.number): moment.kind
+        for moment in sorted(commentary.of(side), key=lambda moment: moment.size)
+    }
+    line = Text()
+    for column, kind in sorted(marked.items()):
+        line.pad_right(_AXIS + column - len(line))
+        line.append(MARKS[kind], _STYLES[kind])
+    return line
+
+
+def _told(moment: Moment, narrator: Narrator) -> tuple[Text, Text]:
+    step, style = moment.step, _STYLES[moment.kind]
+    words = Text.assemble(
+        (moment.verdict, style),
+        f" In round {step.round_number}, turn {step.turn_number}, ",
+        f"{narrator.names[step.seat]} {step.deed}",
+    )
+    if moment.mistake:
+        words.append(f"\n{moment.advice} ").append(f"({', '.join(moment.mistake.better)})", "dim")
+    return Text.assemble((MARKS[moment.kind], style), f" move {moment.number}"), words
+
+
+def print_decision(decision: Decision) -> None:
+    """The table before a move, and what the best moves and the one played were worth."""
+    round, narrator = decision.game.round, Narrator(decision.played.names)
+    say(f"{decision.place()}: {narrator.names[round.turn]} played `{decision.move}`\n", "bold")
+    print_position(round, narrator)
+    values = decision.values()
+    listed = {*islice(values, _MOVES_LISTED), decision.move}
+    rows = (
+        [
+            move,
+            percent_text(chance),
+            narrator.option(round, move),
+            "played" if move == decision.move else "",
+        ]
+        for move, chance in values.items()
+        if move in listed
+    )
+    say()
+    print_table(["Move", ">Chance", "Meaning", ""], rows)
+    if (more := len(values.keys() - listed)) > 0:
+        say(f"--json has the other {more:,} too.", "dim")

@@ -1,0 +1,21 @@
+"""The forms that a result can take besides a table: JSON, CSV and a web page."""
+
+from pathlib import Path
+
+from arena.errors import InputError
+
+
+def check_one_form(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise InputError("--json and --csv would both print to standard output. Give one of them.")
+
+
+def write_page(page: str, file: Path, place: str = "") -> None:
+    from arena.text import shown
+    from cli.output.terminal import notice
+
+    try:
+        file.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write {shown(file)}: {error.strerror}.") from None
+    notice(f"Open it in a browser: {file.absolute().as_uri()}{place}")

@@ -1,0 +1,66 @@
+"""A bar on a terminal; in a log, a line now and then."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from rich import progress
+from rich.live import Live
+from rich.text import Text
+
+from cli.output.terminal import console, notice
+
+_LINE_SECONDS = 10.0
+
+
+@contextmanager
+def games_progress(done: int, total: int, doing: str = "") -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with the number of games settled so far."""
+    errors = console(stderr=True)
+    bar = progress.Progress(
+        *filter(None, [doing.strip()]),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        "games",
+        progress.TimeRemainingColumn(compact=True),
+        console=errors,
+        transient=True,
+        refresh_per_second=5,
+        disable=not errors.is_terminal,
+    )
+    task = bar.add_task("", total=total, completed=done)
+    log = _occasional_notice()
+
+    def update(done: int) -> None:
+        bar.update(task, completed=done)
+        if bar.disable:
+            log(f"{doing}{done:,} of {total:,} games")
+
+    if bar.disable:
+        yield update
+    else:
+        with bar:
+            yield update
+
+
+@contextmanager
+def live_line() -> Iterator[Callable[[str], None]]:
+    """For work of unknown length. Gives a function to call with how things stand."""
+    errors = console(stderr=True)
+    if errors.is_terminal:
+        with Live(console=errors, transient=True, refresh_per_second=5) as live:
+            yield lambda line: live.update(Text(line))
+    else:
+        yield _occasional_notice()
+
+
+def _occasional_notice() -> Callable[[str], None]:
+    told_at = monotonic()
+
+    def tell(line: str) -> None:
+        nonlocal told_at
+        if monotonic() - told_at > _LINE_SECONDS:
+            told_at = monotonic()
+            notice(line)
+
+    return tell

@@ -1,0 +1,70 @@
+import pytest
+
+from arena.bots.candidates import check_distinct, read_candidates
+from arena.errors import InputError
+from arena.store.bots import add_version
+from tests.command import FIRST_MOVE_BOT
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    (work := tmp_path / "work").mkdir()
+    monkeypatch.chdir(work)
+    for name in ["mine.py", "greedy.py", "a/bot.py", "Zoë, v=2.py", "b/mine.py", "tuned/bot.py"]:
+        (work / name).parent.mkdir(exist_ok=True)
+        (work / name).write_text(f"# {name}\n{FIRST_MOVE_BOT}", encoding="utf-8")
+    (work / "tuned/bot.toml").write_text("[params]\ndepth = 2\nc = 1.0\n")
+
+
+def labels(store, *bots):
+    with read_candidates(bots, store) as candidates:
+        check_distinct(candidates)
+        return [candidate.label for candidate in candidates]
+
+
+@pytest.mark.parametrize(
+    ("bot", "label"),
+    [
+        ("greedy", "greedy"),
+        ("mine.py", "mine"),
+        ("a/bot.py", "a"),
+        ("a", "a"),
+        ("other=./greedy.py", "other"),
+        ("twin=random", "twin"),
+        ("Zoë, v=2.py", "Zoë_ v_2"),
+        ("tuned,depth=3,c=2", "tuned,c=2.0,depth=3"),
+        ("t=tuned,depth=2", "t"),
+    ],
+)
+def test_a_bot_is_named_after_what_was_typed(store, bot, label):
+    assert labels(store, bot) == [label]
+
+
+@pytest.mark.parametrize(
+    ("bots", "message"),
+    [
+        (["gredy"], "Did you mean `greedy`"),
+        (["absent.py"], "no file absent.py"),
+        (["./greedy.py"], "my_greedy=./greedy.py"),
+        (["Random=mine.py"], "belongs to a sample"),
+        (["mine.py", "b/mine.py"], "Two bots would be called `mine`"),
+        (["random", "random"], "entered twice"),
+        (["tuned,dept=3"], "no parameter `dept`"),
+        (["a\x1b[2J=mine.py"], r"`a\\x1b\[2J` cannot name a bot"),
+        ([""], "no bot or path"),
+    ],
+)
+def test_a_mistake_is_named(store, bots, message):
+    with pytest.raises(InputError, match=message):
+        labels(store, *bots)
+
+
+def test_two_versions_of_one_bot_can_meet(store):
+    for path in ("mine.py", "b/mine.py"):
+        with read_candidates([path], store) as [candidate], store.writing() as session:
+            add_version(session, candidate.name, candidate.bundle.keep().digest)
+    with read_candidates(["mine@1", "mine"], store) as candidates:
+        check_distinct(candidates)
+        assert [candidate.version for candidate in candidates] == [1, 2]
+    with pytest.raises(InputError, match="no version 3; its latest is 2"):
+        labels(store, "mine@3")

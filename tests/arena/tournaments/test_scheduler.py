@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+import pytest
+
+from arena.errors import ArenaError
+from arena.tournaments import scheduler
+from arena.tournaments.scheduler import Scheduler
+from arena.tournaments.schedules import RoundRobin
+from referee.limits import Limits
+from referee.processes import Referees
+from referee.records import Conditions, GameOrder, GameRecord, Report
+from referee.rules import Mode
+from tests.matches import RANDOM, conditions_for, orders_for
+
+
+def test_the_arenas_own_failure_is_no_bots_loss_and_the_third_stops_the_run(tmp_path):
+    conditions = conditions_for(tmp_path, [RANDOM, RANDOM])
+    # Only Docker can run a Dockerfile, so this sandbox fails whenever it is asked to.
+    unrunnable = conditions.contestants[1]
+    unrunnable = replace(unrunnable, program=replace(unrunnable.program, dockerfile="Dockerfile"))
+    conditions = replace(conditions, contestants={**conditions.contestants, 1: unrunnable})
+    with Referees(1) as referees, pytest.raises(ArenaError, match=r"3 times.*SandboxError"):
+        next(Scheduler(conditions, referees).play(iter(orders_for(conditions, 4))))
+
+
+class RefereeWithSlowStarts:
+    """On a clock of its own: half a second for each bot in a batch, and 8 ms for each game."""
+
+    jobs = 1
+
+    def __init__(self):
+        self.now, self.batch = 0.0, None
+
+    @property
+    def idle(self):
+        return int(self.batch is None)
+
+    def assign(self, batch):
+        self.batch = batch
+
+    def report_within(self, seconds):
+        batch, self.batch = self.batch, None
+        self.now += 0.5 * len(batch.conditions.contestants) + 0.008 * len(batch.orders)
+        records = [GameRecord(*order, (0,), 0, (), (), b"") for order in batch.orders]
+        return batch, Report(records, done=True)
+
+
+def test_batches_of_a_large_field_are_long_enough_to_repay_starting_its_bots(monkeypatch):
+    referee, schedule = RefereeWithSlowStarts(), RoundRobin(Mode.TWO_PLAYERS, 64, 20)
+    monkeypatch.setattr(scheduler, "monotonic", lambda: referee.now)
+    conditions = Conditions(Mode.TWO_PLAYERS, "", dict.fromkeys(range(64)), Limits(), None)
+    orders = (GameOrder(*order) for order in enumerate(schedule))
+    assert sum(map(len, Scheduler(conditions, referee).play(orders))) == schedule.total
+    assert referee.now < 2 * 0.008 * schedule.total
