@@ -25,7 +25,7 @@ test: .venv/installed-dev
 test-all: .venv/installed-dev
 	$(PYTEST)
 
-bench: install
+bench: .venv/installed-dev
 	$(BIN)/python benchmarks/speed.py
 
 lint: .venv/installed-dev
@@ -34,6 +34,8 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint proto
+	for release in tests/releases/*/bots/wire/protocol.binpb; do \
+		$(BIN)/buf breaking proto --against $$release || exit 1; done
 	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(MAKE) -s proto GENERATED="$$fresh" && \
 	diff -r -x __init__.py -x __pycache__ referee/v1 "$$fresh/referee/v1" || \
 	{ echo "referee/v1 is out of date: run 'make proto'"; exit 1; }

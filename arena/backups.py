@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from arena.disk import link_or_copy
 from arena.errors import ArenaError, InputError
 from arena.home import Home
 from arena.store import Store
@@ -119,11 +120,8 @@ def _link_all(source: Path, target: Path) -> None:
     for folder, _, names in os.walk(source):
         (twin := target / Path(folder).relative_to(source)).mkdir(exist_ok=True)
         for name in names:
-            try:
-                os.link(Path(folder, name), twin / name)
-            except OSError:
-                with suppress(FileNotFoundError):  # Then no waiting submission needs it.
-                    shutil.copy(Path(folder, name), twin / name)
+            with suppress(FileNotFoundError):  # Then no waiting submission needs it.
+                link_or_copy(Path(folder, name), twin / name)
 
 
 def _unpack(file: Path, folder: Path) -> None:

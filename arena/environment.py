@@ -29,6 +29,8 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
+__all__ = ["env"]
+
 _LIMITS = Limits()
 _RENDER_MODES = ["ansi", "human"]
 

@@ -9,6 +9,8 @@ from arena.errors import InputError
 from arena.text import composed, shown
 
 NAME_CHARACTERS = 64
+OVERRIDE = r",[\w-]+=[^,]*"
+"""The pattern of one parameter after BOT."""
 # These mean something in a command: cup/17, bot@2, bot,depth=3, name=path.
 _RESERVED = re.compile(r"[/\\@,=]")
 # Printable to Python, and blank on a screen.

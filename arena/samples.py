@@ -16,3 +16,7 @@ def sample_path(name: str) -> Path:
     assert spec and spec.origin
     path = Path(spec.origin)
     return path.parent if spec.submodule_search_locations else path
+
+
+def cannot_be_retired(yardstick: str) -> str:
+    return f"`{yardstick}` is a sample that plays in every contest, and cannot be retired."

@@ -4,7 +4,7 @@ from arena.bots.candidates import Candidate
 from arena.bots.sources import path_in
 from arena.checks import CheckReport, check_bot
 from arena.errors import ArenaError, InputError
-from arena.samples import YARDSTICKS
+from arena.samples import YARDSTICKS, cannot_be_retired
 from arena.store import Store
 from arena.store.accounts import check_unowned
 from arena.store.bots import (
@@ -58,7 +58,7 @@ def submit(
 def retire(store: Store, bot: str) -> BotVersion:
     """`bot` is a name, or the path that it was last submitted from."""
     if bot in YARDSTICKS:
-        raise InputError(f"`{bot}` is a sample that plays in every contest, and cannot be retired.")
+        raise InputError(cannot_be_retired(bot))
     path = path_in(bot)
     names = [composed(shown(bot)), name_at(store, str(path)) if path else None]
     for name in filter(None, names):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from arena.bundles import Bundle, open_bundle, read_bundle
 from arena.errors import InputError
-from arena.names import checked_name, entrant_label, tidy_name, versioned
+from arena.names import OVERRIDE, checked_name, entrant_label, tidy_name, versioned
 from arena.samples import SAMPLES, YARDSTICKS, sample_path
 from arena.store import Store
 from arena.store.bots import current_versions, find_version
@@ -22,7 +22,7 @@ from arena.store.tables import Tournament
 from arena.store.tournaments import entrants_of
 from arena.text import composed, did_you_mean, shown
 
-_OVERRIDES = re.compile(r"(?P<bot>.+?)(?P<overrides>(,[\w-]+=[^,]*)*)", re.DOTALL)
+_OVERRIDES = re.compile(rf"(?P<bot>.+?)(?P<overrides>({OVERRIDE})*)", re.DOTALL)
 _VERSIONED = re.compile(r"(?P<name>[^@]+)@(?P<number>[0-9]{1,9})")
 
 

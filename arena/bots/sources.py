@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from arena.names import entrant_label, versioned
+from arena.names import OVERRIDE, entrant_label, versioned
 from arena.samples import SAMPLES
 from arena.store import Store
 from arena.store.bots import StoredEntrant, set_source, source_of
@@ -13,7 +13,7 @@ from arena.store.bots import StoredEntrant, set_source, source_of
 
 def path_in(bot: str) -> Path | None:
     """The path in BOT as a user writes it, if it has one."""
-    plain = re.sub(r"(,[\w-]+=[^,]*)+$", "", bot)
+    plain = re.sub(f"({OVERRIDE})+$", "", bot)
     for text in (bot, plain, plain.partition("=")[2]):
         if text and text not in SAMPLES and os.path.lexists(path := os.path.expanduser(text)):  # noqa: PTH111
             return Path(os.path.normpath(Path(path).absolute()))

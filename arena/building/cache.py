@@ -6,7 +6,6 @@ Each appears whole, by a rename, never changes, and holds no symbolic link.
 import contextlib
 import hashlib
 import os
-import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -59,20 +58,3 @@ def publish_folder(draft: Path, folder: Path) -> None:
     except OSError:
         if not folder.is_dir():
             raise
-
-
-def files_in(folder: Path) -> dict[str, Path]:
-    """By their paths within it, in order."""
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
-    return {file.relative_to(folder).as_posix(): file for file in files}
-
-
-def share(file: Path, place: Path) -> None:
-    """A hard link where there are any, so that weights cost neither time nor disk."""
-    place.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        os.link(file, place)
-    except FileExistsError:
-        raise
-    except OSError:
-        shutil.copy(file, place)

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.building.cache import files_in
+from arena.disk import files_in
 from arena.text import shown
 from referee.sandboxes.interface import BuildError
 

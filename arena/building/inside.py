@@ -2,11 +2,12 @@
 
 Each file is a line of JSON, [path, size, executable], and then its bytes. The size is null for a
 file that the build left alone. An empty line ends the list. The build could forge all this, so the
-arena believes none of it.
+arena believes none of it. Given no build step, it only tells which Python the sandbox has.
 """
 
 import json
 import os
+import platform
 import shutil
 import socket
 import subprocess
@@ -42,7 +43,7 @@ def dial(target: str) -> socket.socket:
     return connection
 
 
-def main(word: str, *arguments: str) -> None:
+def build(word: str, *arguments: str) -> None:
     address = os.environ.pop("ARENA_ADDRESS")
     source, work = Path.cwd(), Path(os.environ["TMPDIR"], "bot").resolve()
     work.mkdir()
@@ -80,5 +81,15 @@ def main(word: str, *arguments: str) -> None:
         arena.recv(1)
 
 
+def describe_python() -> None:
+    facts = [platform.python_version(), platform.machine(), platform.libc_ver()[1]]
+    with dial(os.environ["ARENA_ADDRESS"]) as arena:
+        arena.sendall(json.dumps(facts).encode() + b"\n")
+        arena.recv(1)
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if step := sys.argv[1:]:
+        build(*step)
+    else:
+        describe_python()

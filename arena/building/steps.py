@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from arena.building import inside
-from arena.building.cache import cached, files_in, share
+from arena.building.cache import cached
+from arena.disk import files_in, link_or_copy
 from arena.home import Home
 from arena.text import shown
 from referee.limits import Limits
@@ -33,9 +34,9 @@ def with_folder(program: Program, name: str, folder: Path, home: Home) -> Progra
     def join(draft: Path) -> None:
         for path, file in files_in(program.folder).items():
             if path.partition("/")[0] != name:
-                share(file, draft / path)
+                link_or_copy(file, draft / path)
         for path, file in files_in(folder).items():
-            share(file, draft / name / path)
+            link_or_copy(file, draft / name / path)
 
     return _moved(program, cached(home, "joined", (program.digest, name, folder.name), join))
 
@@ -100,7 +101,7 @@ def receive_files(report: BinaryIO, source: Path, draft: Path, most_files: int) 
             raise BuildError(f"it left more than {LIMITS.scratch_mb} MB or {most_files:,} files.")
         try:
             if size is None:
-                share(originals[path], draft / path)
+                link_or_copy(originals[path], draft / path)
             else:
                 _write(report, size, draft / path, is_executable)
         except (KeyError, UnicodeError, FileExistsError, NotADirectoryError):

@@ -34,13 +34,6 @@ def refuse_programs(event, details):
 sys.addaudithook(refuse_programs)
 runpy.run_module("pip", run_name="__main__", alter_sys=True)
 """
-_PROBE = """
-import platform
-facts = [platform.python_version(), platform.machine(), platform.libc_ver()[1]]
-arena = dial(os.environ["ARENA_ADDRESS"])
-arena.sendall(json.dumps(facts).encode() + b"\\n")
-arena.recv(1)
-"""
 
 
 class Container(NamedTuple):
@@ -100,7 +93,7 @@ def python_packages(
 
 
 def _probe(sandbox: Sandbox, scratch: Path) -> Container:
-    code = Path(inside.__file__).read_text("utf-8").partition("if __name__")[0] + _PROBE
+    code = Path(inside.__file__).read_text("utf-8")
     program = Program("probe", open_folder(scratch / "probe"), (PYTHON, "-c", code))
     with run_errand(sandbox, program, Limits(), 60, {}) as report:
         return Container(*json.loads(report.readline()))

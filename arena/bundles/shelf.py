@@ -5,7 +5,6 @@ DIGEST/      a kept bundle: it appears whole, by a rename, and never changes
 .large/      a hard link to each large kept file, by its hash, for later versions to share
 """
 
-import errno
 import filecmp
 import os
 import re
@@ -23,6 +22,7 @@ from arena.bundles.entry import Entry
 from arena.bundles.folders import DiskEntry
 from arena.bundles.limits import MB
 from arena.bundles.manifest import MANIFEST_FILE, Manifest, read_manifest
+from arena.disk import link_or_copy, sync
 from arena.errors import ArenaError
 from arena.text import shown, to_disk
 
@@ -71,10 +71,7 @@ class _StagedBundle(Bundle):
                     f"{shown(copy.path)} was changed in the arena's copy of the bot. "
                     "A bot must not write to its own files."
                 )
-            try:
-                os.link(self.folder / copy.path, tree / copy.path)
-            except OSError:
-                shutil.copy(self.folder / copy.path, tree / copy.path)
+            link_or_copy(self.folder / copy.path, tree / copy.path)
         for path in [tree / copy.path for copy in copies] + folders:
             sync(path)
         return tree
@@ -204,24 +201,6 @@ def _sweep(shelf: Path) -> None:
             if file.stat().st_nlink == 1:
                 _allow_deleting(file)
                 file.unlink()
-
-
-def sync(path: Path) -> None:
-    if os.name != "nt":
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        except OSError as error:
-            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # Some network drives cannot.
-                raise
-        finally:
-            os.close(descriptor)
-    elif path.is_file():
-        # Windows flushes only a file that is open for writing, and no folder.
-        path.chmod(stat.S_IWRITE)
-        with path.open("r+b") as file:
-            os.fsync(file.fileno())
-        path.chmod(stat.S_IREAD)
 
 
 @contextmanager

@@ -14,16 +14,16 @@ from sqlmodel import Session
 from arena.bundles.limits import MB
 from arena.bundles.manifest import MAIN_FILE, MANIFEST_FILE
 from arena.bundles.selection import unwrapped
-from arena.bundles.shelf import sync
 from arena.bundles.toml_file import TomlFile
 from arena.bundles.zips import open_zip
 from arena.contest.accounts import check_owner
 from arena.contest.refusals import ForbiddenError, NameTakenError, TooLargeError, TooOftenError
 from arena.contest.settings import Settings, load_settings
+from arena.disk import sync
 from arena.errors import InputError, NotFoundError
 from arena.home import Home
 from arena.names import checked_name, folded, tidy_name
-from arena.samples import SAMPLES, YARDSTICKS
+from arena.samples import SAMPLES, YARDSTICKS, cannot_be_retired
 from arena.store import Store
 from arena.store import submissions as stored
 from arena.store.bots import BotVersion, find_version, set_retired
@@ -101,9 +101,7 @@ def find_upload(store: Store, visitor: Account, id: int) -> Upload:
 def retire_bot(store: Store, visitor: Account | None, name: str) -> BotVersion:
     name = composed(shown(name))
     if name in YARDSTICKS:
-        raise ForbiddenError(
-            f"`{name}` is a sample that plays in every contest, and cannot be retired."
-        )
+        raise ForbiddenError(cannot_be_retired(name))
     check_owner(store, visitor, name)
     if not (version := find_version(store, name)):
         raise NotFoundError(f"No bot called `{name}` has been accepted.")

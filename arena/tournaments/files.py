@@ -16,7 +16,7 @@ from arena.bundles.manifest import MANIFEST_FILE
 from arena.bundles.toml_file import TomlFile
 from arena.errors import InputError
 from arena.formats import Format
-from arena.names import checked_name, entrant_label, unused_name
+from arena.names import OVERRIDE, checked_name, entrant_label, unused_name
 from arena.store import Store
 from arena.store.tables import Tournament
 from arena.text import did_you_mean, shown
@@ -26,14 +26,15 @@ from referee.rules import Mode
 
 PUBLISHED_FILE = "tournament.toml"
 _KEYS = ("name", "mode", "format", "games", "budget", "seed", "rated", "entrants", "submissions")
-_OVERRIDE = re.compile(r",[\w-]+=")
 _OF_THE_MACHINE = ("sandbox", "jobs")
 
 
 def is_tournament_file(argument: str) -> bool:
     name = re.split(r"[/\\=]", argument)[-1]
     return (
-        name.lower().endswith(".toml") and name != MANIFEST_FILE and not _OVERRIDE.search(argument)
+        name.lower().endswith(".toml")
+        and name != MANIFEST_FILE
+        and not re.search(OVERRIDE, argument)
     )
 
 

@@ -12,6 +12,7 @@ from math import comb
 
 from arena.errors import InputError
 from arena.formats import Format
+from arena.ratings.results import MAX_PLAYERS
 from arena.tournaments.mixing import mixed_tables
 from referee.records import BOTS_PER_BATCH
 from referee.rules import Mode
@@ -20,8 +21,6 @@ Lineup = tuple[int, ...]
 """By seat, a bot's place in the list of entrants."""
 
 MAX_GAMES = 100_000_000
-MAX_BOTS = 5_000
-"""As many as one fit of the ratings takes."""
 USE_A_SAMPLE = "To play a balanced sample of the tables instead: --format sample --budget GAMES"
 
 
@@ -54,8 +53,8 @@ class Schedule(ABC):
                 f"{self.mode} needs at least {self._bots_per_table} different bots, not "
                 f"{self.bots}. Add some, or enter a copy under another name, as in random2=random."
             )
-        if self.bots > MAX_BOTS:
-            raise InputError(f"A tournament has {MAX_BOTS:,} bots at most, not {self.bots:,}.")
+        if self.bots > MAX_PLAYERS:
+            raise InputError(f"A tournament has {MAX_PLAYERS:,} bots at most, not {self.bots:,}.")
         self._check_games()
         if self.total > MAX_GAMES:
             raise InputError(

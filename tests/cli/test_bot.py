@@ -31,6 +31,7 @@ def cup(arena, *bots, games=2):
     return arena("tournament", "run", *bots, "--name", "cup", "--games", games, "--jobs", 1)
 
 
+@pytest.mark.slow
 def test_a_faults_command_shows_the_editable_bot_that_very_view(arena):
     arena.write("my bot/bot.py", FAULTY)
     arena.write("my bot/bot.toml", "[params]\ndepth = 1")

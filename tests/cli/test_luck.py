@@ -56,7 +56,7 @@ def test_a_bots_worst_decisions_come_with_commands_that_work(arena):
     worst = found["mistakes"][0]
     shown = arena.json(*shlex.split(worst["show"])[1:])
     assert shown["bots"][worst["seat"]] == "mine"
-    assert shown["decision"]["chances"][worst["better"][0]] == worst["better_chance"]
+    assert shown["decision"]["move_chances"][worst["better"][0]] == worst["better_chance"]
     assert worst["move"] in arena(*shlex.split(worst["debug"])[1:]).stdout
 
 

@@ -59,7 +59,7 @@ def test_a_file_that_cannot_be_read_is_named(tmp_path, name):
 
 @pytest.mark.parametrize("arguments", [[], ["-", "--json"]])
 def test_another_program_can_converse_with_it(arguments):
-    command = [sys.executable, "-c", "import typer, cli.rules; typer.run(cli.rules.trace)"]
+    command = [sys.executable, "-c", "import typer, cli.commands.rules as r; typer.run(r.trace)"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen([*command, *arguments], **pipes) as process, ThreadPoolExecutor() as pool:
         try:

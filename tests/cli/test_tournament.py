@@ -56,6 +56,7 @@ def test_an_exported_game_plays_out_under_the_rules(cup):
         assert end["game_winners"] == game["winners"]
 
 
+@pytest.mark.slow
 def test_a_seed_fixes_the_games_and_the_leaderboard_counts_them_once(cup):
     arena, bots, result = cup
     arena(*RUN, *bots, "--games=20", "--name=again", "--seed=s", "--jobs=1", "--sandbox=none")
@@ -73,6 +74,7 @@ def test_a_name_that_is_taken_is_refused(cup):
     assert "late" not in arena("bot", "list").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mode", "bots", "games"), [("3p", 3, 6), ("5p", 5, 20), ("2v2", 2, 2)])
 def test_other_modes_are_ranked(arena, mode, bots, games):
     copies = [f"copy{number}=random" for number in range(bots)]
@@ -104,6 +106,7 @@ def test_a_mistake_gets_one_message_and_stores_nothing(arena, store, arguments, 
     assert list(store.home.bundles.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_bot_that_keeps_failing_is_withdrawn_and_changes_no_rating(arena):
     loser = arena.write("loser.py", "def choose(view):\n    return '\\x1b[2J[bold]'")
     output = arena(*RUN, loser, "random", "collector", "--games=40", "--name=cup")

@@ -57,7 +57,7 @@ def faults_by_game(records):
     [
         ("raise ValueError", "crash"),
         ("os._exit(1)", "crash"),
-        ("time.sleep(60)", "timeout"),
+        pytest.param("time.sleep(60)", "timeout", marks=pytest.mark.slow),
         ("return 'draw 7'", "illegal_move"),
     ],
 )
@@ -89,6 +89,7 @@ def choose(view):
     assert list(faults_by_game(records).values()) == [["crash"]]
 
 
+@pytest.mark.slow
 def test_the_batch_size_changes_no_game(tmp_path):
     singly, together = (
         [each.replay for each in play(conditions_for(tmp_path, [RANDOM] * 2, batch=batch), 6)]

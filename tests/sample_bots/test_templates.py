@@ -101,7 +101,7 @@ def test_prints_and_exceptions_stay_with_their_game_and_a_seed_repeats_them(work
             daring, _, game, text = line.split()
             assert (daring, text[0]) == ("0.5", "é")
             assert not log["fault"] or f"lost in {game}" in log["fault"]["evidence"]
-        outcomes.append([log["fault"] and log["fault"]["move"] for log in logs])
+        outcomes.append([log["fault"] and log["fault"]["move_number"] for log in logs])
     assert outcomes[0] == outcomes[1] and any(outcomes[0])
 
 

@@ -36,7 +36,7 @@ def test_a_better_line_is_legal_and_gives_away_no_card(commentary):
 
 def test_a_moment_is_told_at_the_move_that_it_is_about(commentary):
     facts = commentary.as_json()
-    for moment in (*facts["draws"], *facts["mistakes"]):
+    for moment in (*facts["cards"], *facts["mistakes"]):
         told = decision_at(commentary.story.played, moment["move_number"]).as_json()
         assert told.items() <= moment.items()
 

@@ -1,6 +1,7 @@
 """The manual tells the whole API, and its examples work."""
 
 import re
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
@@ -8,6 +9,7 @@ import pytest
 
 from arena import sdk
 from arena.sdk.testing import play_game
+from tests.releases.interface import PUBLIC_MODULES
 
 DOCS = Path(__file__).parents[3] / "docs"
 PAGE = "".join(
@@ -27,5 +29,6 @@ def test_an_example_runs_and_plays_if_it_is_a_bot(code):
 
 
 def test_every_public_name_is_told():
-    names = [*sdk.__all__, *(name for name in dir(sdk.View) if not name.startswith("_"))]
-    assert EXAMPLES and [name for name in names if not re.search(rf"[` ]{name}\b", PAGE)] == []
+    names = [name for module in PUBLIC_MODULES for name in import_module(module).__all__]
+    names += [name for name in dir(sdk.View) if not name.startswith("_")]
+    assert EXAMPLES and [name for name in names if not re.search(rf"[` .]{name}\b", PAGE)] == []

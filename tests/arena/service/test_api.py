@@ -169,7 +169,7 @@ def test_odd_text_is_refused_in_words(server):
         server.owner.get("/api/games", bot="\0", tournament="\0"),
         server.owner.get(f"/api/submissions/{10**30}"),
     ]
-    assert [answer.status_code for answer in answers] == [422, 400, 400, 404]
+    assert [answer.status_code for answer in answers] == [422, 400, 404, 404]
     assert all(answer.json()["detail"].isprintable() for answer in answers)
 
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -30,7 +31,7 @@ def read(tmp_path, content):
 @pytest.mark.parametrize("indent", [None, 2])
 def test_a_game_is_read_as_it_was_exported(tmp_path, encoding, indent):
     text = json.dumps(exported(), indent=indent).replace("\n", "\r\n") + "\r\n"
-    assert read(tmp_path, text.encode(encoding)) == PLAYED
+    assert read(tmp_path, text.encode(encoding)) == replace(PLAYED, versions=[1, 1])
 
 
 def test_a_fault_may_bring_its_evidence(tmp_path):

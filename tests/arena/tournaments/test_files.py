@@ -1,13 +1,11 @@
 from contextlib import ExitStack
-from typing import get_args
 
 import pytest
 
 from arena.errors import InputError
 from arena.formats import Format
-from arena.tournaments.files import LIMIT_RANGES, TournamentFile, is_tournament_file
+from arena.tournaments.files import TournamentFile, is_tournament_file
 from arena.tournaments.plans import Plan
-from cli import options
 from referee.limits import Limits
 from referee.rules import Mode
 from tests.command import FIRST_MOVE_BOT
@@ -84,12 +82,6 @@ def test_a_mistake_is_named_with_its_line(tmp_path, store, right, wrong, message
 def test_an_empty_file_starts_no_tournament(tmp_path):
     with pytest.raises(InputError, match="is empty"):
         read(tmp_path, "")
-
-
-def test_limits_have_the_same_ranges_as_their_options():
-    kinds = (options.MoveTime, options.StartTime, options.Memory, options.BatchSize)
-    ranges = [(get_args(kind)[1].min, get_args(kind)[1].max) for kind in kinds]
-    assert ranges == list(LIMIT_RANGES.values())
 
 
 def test_a_bots_own_toml_is_no_tournament():

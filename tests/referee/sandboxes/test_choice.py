@@ -16,7 +16,7 @@ from tests.referee.sandboxes.bench import sandbox_or_skip
 
 WITH_DOCKERFILE = Program("a", Path(), dockerfile="Dockerfile")
 IN_NODE = Program("b", Path(), ("node", "bot.js"))
-DOCTOR = "import typer; from cli.doctor import doctor; typer.run(doctor)"
+DOCTOR = "import typer; from cli.commands.doctor import doctor; typer.run(doctor)"
 
 
 def python(code, *arguments, **variables):

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import astuple
 
 import pytest
 
@@ -11,7 +12,7 @@ from referee.rules.positions import PositionError
 
 def test_random_playouts_give_the_figures_of_the_engine():
     game = Simulator(Mode.TWO_PLAYERS, seed=1)
-    shares, decisions = game.playouts(50_000)
+    shares, decisions = astuple(game.playouts(50_000))
     assert game.playouts(50_000, one_round=True).shares[0] == pytest.approx(0.528, abs=0.01)
     assert sum(shares) == pytest.approx(1)
     assert decisions / 50_000 == pytest.approx(177.1, abs=1.5)
@@ -66,7 +67,7 @@ def test_a_wrong_number_of_playouts_is_refused(count):
 def test_a_game_that_is_over_has_no_moves_and_keeps_its_result():
     game = Simulator(Mode.TWO_PLAYERS)
     game.play("forfeit")
-    assert (game.over, game.legal_moves, game.playouts(3)) == (True, (), ((0, 1), 0))
+    assert (game.over, game.legal_moves, astuple(game.playouts(3))) == (True, (), ((0, 1), 0))
 
 
 def test_a_table_with_too_many_cards_never_reaches_the_compiled_code():

@@ -1,0 +1,42 @@
+"""Listing, linking and flushing files, on any system."""
+
+import errno
+import os
+import shutil
+import stat
+from pathlib import Path
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """By their paths within it, in order."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {file.relative_to(folder).as_posix(): file for file in files}
+
+
+def link_or_copy(file: Path, place: Path) -> None:
+    """A hard link where there are any, so that weights cost neither time nor disk."""
+    place.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        os.link(file, place)
+    except FileExistsError:
+        raise
+    except OSError:
+        shutil.copy(file, place)
+
+
+def sync(path: Path) -> None:
+    if os.name != "nt":
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # Some network drives cannot.
+                raise
+        finally:
+            os.close(descriptor)
+    elif path.is_file():
+        # Windows flushes only a file that is open for writing, and no folder.
+        path.chmod(stat.S_IWRITE)
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+        path.chmod(stat.S_IREAD)
