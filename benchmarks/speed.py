@@ -21,7 +21,7 @@ import psutil
 from baseline import round_trips_per_second
 
 PARTS = ("headline", "sandboxes", "table", "peers", "field", "scale", "cluster")
-SAMPLE_SECONDS = 2
+SAMPLE_SECONDS = 5
 ARENA = Path(sys.executable).with_name("arena")
 
 
