@@ -159,7 +159,9 @@ def main() -> None:
             sheet.rate(f"{name}, Connect Four, in one process", float(rate))
     if "field" in parts:
         field = sheet.run("100 bots, 20 games a pair", 100, 20)
-        sheet.target("against 2 bots", field.rate / two.rate, least=0.5)
+        again = sheet.run(f"2 bots, {games:,} games, again", 2, games)
+        either_side = statistics.mean([two.rate, again.rate])
+        sheet.target("against 2 bots, before and after", field.rate / either_side, least=0.5)
         sheet.target("MB in all", field.megabytes, most=2000)
     if "scale" in parts:
         long = sheet.run(f"2 bots, {10 * games:,} games", 2, 10 * games)

@@ -10,7 +10,7 @@ from referee.rules import Alliance, Mode
 from referee.sandboxes.interface import Program, Sandbox
 
 BOTS_PER_BATCH = 16
-"""Also how many bots a referee keeps running."""
+"""Also how many bots a referee keeps running. Schedules are laid out by it, so it never changes."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Write a bot for Collect!: one function that is given a `View` and returns a move.
 
-from referee.rules.positions import PositionError
 from arena.sdk import Move, View
 
 def choose(view: View) -> Move:
@@ -27,6 +26,7 @@ from referee.rules import (
     alliance_in,
 )
 from referee.rules.alliances import count_pairs, longest_run
+from referee.rules.positions import PositionError
 
 __all__ = [
     "ANIMALS",

@@ -2,7 +2,7 @@
 
 import inspect
 from dataclasses import fields, is_dataclass
-from enum import Enum
+from enum import Enum, EnumType
 from importlib import import_module
 
 from typer.main import get_command
@@ -41,8 +41,8 @@ def commands(words, command):
         is_option = parameter.param_type_name == "option"
         for flag in (*parameter.opts, *parameter.secondary_opts) if is_option else ():
             yield f"{words} {flag}{'' if parameter.is_flag else ' VALUE'}"
-            for choice in getattr(parameter.type, "choices", ()):
-                yield f"{words} {flag} {choice}"
+            if isinstance(choices := parameter.type_descriptor.annotation, EnumType):
+                yield from (f"{words} {flag} {choice.value}" for choice in choices)
 
 
 def python():
