@@ -40,17 +40,29 @@ from cli.commands import (
 EXIT_FAILED, EXIT_WRONG_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
 
-_FIRST_COMMANDS = ["bot", "tournament", "compare", "leaderboard", "games", "report", "play"]
+_FIRST_COMMANDS = [
+    *("bot", "tournament", "compare", "leaderboard", "games", "report", "rate", "play"),
+    *("serve", "contest", "login", "logout", "cluster", "worker"),
+]
 
 
-class _EverydayFirst(TyperGroup):
+class _WholeSummaries(TyperGroup):
+    """Typer would cut each command's summary off at the end of the line."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for command in self.commands.values():
+            command.short_help = (command.help or "").partition("\n\n")[0]
+        super().format_commands(ctx, formatter)
+
+
+class _EverydayFirst(_WholeSummaries):
     """Typer would list every single command before the first group."""
 
     def list_commands(self, ctx: Any) -> list[str]:
         return list(dict.fromkeys([*_FIRST_COMMANDS, *super().list_commands(ctx)]))
 
 
-def _group(help: str, cls: type[TyperGroup] = TyperGroup) -> typer.Typer:
+def _group(help: str, cls: type[TyperGroup] = _WholeSummaries) -> typer.Typer:
     return typer.Typer(
         cls=cls,
         help=help,

@@ -140,6 +140,10 @@ def test_withdrawals_do_not_depend_on_jobs_or_batches(arena):
     assert exports[0] == exports[1]
 
 
+def test_help_gives_each_commands_whole_summary(arena):
+    assert "each with the better move." in " ".join(arena("bot", "--help").stdout.split())
+
+
 def test_help_imports_nothing_heavy():
     code = "import sys, cli.main; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
