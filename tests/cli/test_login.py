@@ -80,7 +80,7 @@ def test_it_is_plain_which_arena_answers_and_only_submit_uploads(server, ann):
 def test_the_command_printed_for_a_fault_repeats_it_for_its_owner(ann, arena):
     assert "\x1b" not in ann("bot", "logs", "my bot").stdout
     [entry, _] = ann.json("bot", "logs", "./my bot.py")
-    assert entry["fault"]["command"] == "arena bot debug './my bot.py' cup/1"
+    assert entry["fault"]["command"] == "arena bot debug './my bot.py' cup/1 --seat 0"
     repeated = run_printed(ann, entry["fault"]["command"], status=1)
     assert "MY-EVIDENCE" in repeated.stdout + repeated.stderr
     # On a machine that has never seen the code.
@@ -162,7 +162,9 @@ def test_a_wrong_server_is_named_and_is_not_sent_the_token(arena, status, body, 
 @slow
 def test_what_a_server_sends_stays_text(arena):
     trick = "\x1b]0;title\x07[bold]"
-    for status, body in [(200, [{"bot": trick, "version": None}]), (400, {"detail": trick})]:
+    bot = dict.fromkeys(["version", "digest", "submitted_at"]) | {"bot": trick, "quarantines": []}
+    bot |= {"retired": False, "sample": True}
+    for status, body in [(200, [bot]), (400, {"detail": trick})]:
         with answering(status, json.dumps(body)) as (url, _):
             save_login(Home(arena.home), Login(url))
             done = arena("bot", "list", status=None)

@@ -17,6 +17,7 @@ from tests.matches import MISBEHAVING, open_sandbox, processes_that_mention
 
 pytestmark = pytest.mark.slow
 RESUME = ("tournament", "resume", "cup")
+GAMES_FOR_TWENTY_KILLS = 8000
 
 
 def run(games):
@@ -33,6 +34,11 @@ def undisturbed(folder, games):
 @pytest.fixture(scope="module")
 def expected(tmp_path_factory):
     return undisturbed(tmp_path_factory.mktemp("expected"), 600)
+
+
+@pytest.fixture(scope="module")
+def expected_after_kills(tmp_path_factory):
+    return undisturbed(tmp_path_factory.mktemp("expected"), GAMES_FOR_TWENTY_KILLS)
 
 
 def games_stored(store):
@@ -128,10 +134,12 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(arena, expected):
 
 
 @pytest.mark.parametrize("sandbox", ["bubblewrap", "docker"])
-def test_twenty_kills_at_random_moments_lose_and_double_nothing(arena, store, tmp_path, sandbox):
+def test_twenty_kills_at_random_moments_lose_and_double_nothing(
+    arena, store, expected_after_kills, sandbox
+):
     open_sandbox(sandbox)
-    rng, everyone, games = random.Random(20), [], 8000
-    command = arena.start(*run(games), "--sandbox", sandbox)
+    rng, everyone = random.Random(20), []
+    command = arena.start(*run(GAMES_FOR_TWENTY_KILLS), "--sandbox", sandbox)
     for kill in range(20):
         # Every other kill waits for new games, so that they fall in start-up and in play alike.
         if kill % 2 == 0:
@@ -152,4 +160,4 @@ def test_twenty_kills_at_random_moments_lose_and_double_nothing(arena, store, tm
         # Those of other tests come and go, but one that was left behind would stay.
         found = containers()
         wait_until(lambda: found.isdisjoint(containers()), 180)
-    assert arena.export("cup") == undisturbed(tmp_path, games)
+    assert arena.export("cup") == expected_after_kills
