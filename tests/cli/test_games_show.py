@@ -32,6 +32,7 @@ def test_a_game_is_told_with_its_fault_and_a_bots_words_stay_text(arena):
     assert told.endswith(f"random won the game by forfeit.\nTo debug: {command}\n")
 
 
+@pytest.mark.slow
 def test_an_exported_line_is_shown_as_json_and_as_a_page(arena):
     game = arena.export("cup")[0]
     file = arena.write("lost.json", json.dumps(game))

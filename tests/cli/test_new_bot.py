@@ -6,6 +6,7 @@ from arena.bots.templates import write_new_bot
 from arena.errors import InputError
 
 
+@pytest.mark.slow
 def test_it_ends_with_a_command_that_passes_even_under_a_samples_name(arena):
     program, *check = shlex.split(arena("bot", "new", "my bots/greedy").stdout.splitlines()[-1])
     assert [program, *check] == ["arena", "bot", "check", "my_greedy=./my bots/greedy"]

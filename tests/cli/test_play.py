@@ -39,6 +39,7 @@ def test_too_few_bots_are_repeated_and_too_many_refused():
         fill_seats([], Mode("2p"), 2)
 
 
+@pytest.mark.slow
 def test_a_person_plays_a_whole_game_and_nothing_is_stored(arena, store):
     typed = "help\nmoves\ntable\n[bold]\x1b[2J\n" + ANY_MOVE * 500
     bot = arena.write("first.py")

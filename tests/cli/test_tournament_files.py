@@ -36,6 +36,7 @@ def course(tmp_path_factory):
         yield arena, arena.json(*RUN, file, "--games=4", '--seed=a"\\\x7f🦁')
 
 
+@pytest.mark.slow
 def test_a_file_is_played_as_the_options_amend_it_and_a_broken_bot_is_on_record(course):
     _, result = course
     assert (result["name"], result["format"], result["limits"]["move_time"]) == (

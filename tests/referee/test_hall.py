@@ -51,6 +51,7 @@ def faults_by_game(records):
     return {each.number: [fault.kind for fault in each.faults] for each in records if each.faults}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("batch", [1, 256])
 @pytest.mark.parametrize(
     ("failure", "kind"),
@@ -115,6 +116,7 @@ def choose_batch(views):
     assert max(map(int, first_sizes)) >= 16
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", list(Mode))
 def test_a_record_replays_to_its_result(tmp_path, mode):
     for record in play(conditions_for(tmp_path, [RANDOM] * 2, mode=mode), 4):
