@@ -23,6 +23,8 @@ REPEATABLE = {
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
     "USER": "bot",
+    # Or each fork has gRPC log a line, or restart its threads, which hangs at the process limit.
+    "GRPC_ENABLE_FORK_SUPPORT": "0",
 }
 # No secrets, and on some machines Python or NumPy does not work without them.
 INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")

@@ -93,6 +93,12 @@ def test_processes_and_disk_are_limited(tmp_path, sandbox, bot):
 
 
 @every_confining_sandbox
+def test_a_bot_plays_on_at_its_limit_of_processes(tmp_path, sandbox):
+    record = one_game(tmp_path, "forks_all_it_may", sandbox, move_time=10)
+    assert (record.faults, record.seats[0].log) == ((), "refused\n")
+
+
+@every_confining_sandbox
 def test_the_hosts_files_are_out_of_reach(tmp_path, sandbox):
     (canary := tmp_path / "canary").write_text("tweet")
     params = {"canary": str(canary)}
