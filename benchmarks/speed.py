@@ -135,6 +135,13 @@ def main() -> None:
     two = sheet.run(f"2 bots, {games:,} games, two cores", 2, games)
     sheet.target("times the baseline", two.rate / sheet.baseline, least=14)
     sheet.target("bytes stored for a game", two.stored_bytes / games, most=600)
+    short_rates = [two.rate]
+
+    def either_side() -> float:
+        """The rate of two bots, before and after a long run in which the machine may drift."""
+        short_rates.append(sheet.run(f"2 bots, {games:,} games, again", 2, games).rate)
+        return statistics.mean(short_rates[-2:])
+
     if "headline" in parts:
         # Turn about, since the speed of a virtual machine drifts.
         gains = [
@@ -159,13 +166,11 @@ def main() -> None:
             sheet.rate(f"{name}, Connect Four, in one process", float(rate))
     if "field" in parts:
         field = sheet.run("100 bots, 20 games a pair", 100, 20)
-        again = sheet.run(f"2 bots, {games:,} games, again", 2, games)
-        either_side = statistics.mean([two.rate, again.rate])
-        sheet.target("against 2 bots, before and after", field.rate / either_side, least=0.5)
+        sheet.target("against 2 bots, before and after", field.rate / either_side(), least=0.5)
         sheet.target("MB in all", field.megabytes, most=2000)
     if "scale" in parts:
         long = sheet.run(f"2 bots, {10 * games:,} games", 2, 10 * games)
-        sheet.target("rate against the shorter run", long.rate / two.rate, least=0.95)
+        sheet.target("against the shorter, before and after", long.rate / either_side(), least=0.95)
         sheet.target("memory against the shorter run", long.megabytes / two.megabytes, most=1.2)
         print_cost("the command", long.own_seconds - two.own_seconds, long.games - two.games)
     if "cluster" in parts:
