@@ -5,9 +5,6 @@ import os
 import queue
 import secrets
 import shutil
-import socket
-import sys
-import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -20,14 +17,11 @@ os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 import grpc
 from google.protobuf.message import DecodeError
 
-from referee.sandboxes.leftovers import owned_name
+from referee.sandboxes.sockets import UNIX_SOCKETS, binding, make_private_folder
 from referee.v1.referee_pb2 import DESCRIPTOR, PlayRequest
 from referee.wire import MAX_REQUEST_BYTES
 
-UNIX_SOCKETS = hasattr(socket, "AF_UNIX") and sys.platform != "win32"
-
 _SERVICE = DESCRIPTOR.services_by_name["RefereeService"].full_name
-_LONGEST_SOCKET_PATH = 103  # On macOS; Linux allows 107.
 _OPTIONS = [
     # gRPC drops a stream that passes its own limit without saying why, so that one is the looser.
     ("grpc.max_receive_message_length", 8 * MAX_REQUEST_BYTES),
@@ -94,16 +88,9 @@ class Stream:
         self._remove_socket()
 
     def _listen_on_socket(self) -> str:
-        # The outer folder keeps other users out; the inner one is open to the sandbox's user.
-        path = Path(tempfile.gettempdir(), name := owned_name(), "bot", "socket")
-        if len(bytes(path)) > _LONGEST_SOCKET_PATH:
-            path = Path("/tmp", name, "bot", "socket")
-        self._folder = path.parent.parent
-        self._folder.mkdir(mode=0o700)
-        path.parent.mkdir()
-        path.parent.chmod(0o755)
-        self._server.add_insecure_port(f"unix:{path}")
-        path.chmod(0o666)
+        self._folder = make_private_folder()
+        with binding(self._folder) as path:
+            self._server.add_insecure_port(f"unix:{path}")
         return f"unix:{path}"
 
     def _listen_on_loopback(self) -> str:

@@ -18,8 +18,9 @@ from arena.home import Home
 from arena.sdk.own_packages import FOLDER_PREFIX
 from arena.text import shown
 from referee.limits import Limits
-from referee.sandboxes.errands import open_folder, run_errand
+from referee.sandboxes.errands import run_errand
 from referee.sandboxes.interface import PYTHON, SLOW_STEPS, BuildError, Program, Sandbox
+from referee.sandboxes.sockets import open_folder
 
 _ARENA = "collect-arena"
 """Authors list it for their editors' sake. The SDK is there already."""

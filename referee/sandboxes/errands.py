@@ -3,16 +3,13 @@
 import contextlib
 import io
 import socket
-import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 from referee.limits import Limits
 from referee.sandboxes.interface import BotProcess, BuildError, Program, Sandbox
-from referee.sandboxes.leftovers import owned_name
+from referee.sandboxes.sockets import listening, private_folder
 
 _POLL_SECONDS = 0.05
 _Result = TypeVar("_Result")
@@ -31,7 +28,7 @@ def run_errand(
     Reading raises BuildError, with the end of its output, if it ends or runs out of time first.
     """
     sandbox.prepare(program)
-    with errand_folder() as folder, listening(folder) as (listener, address):
+    with private_folder() as folder, listening(folder) as (listener, address):
         process = sandbox.start(program, limits, address, environment)
         try:
             with io.BufferedReader(_Report(process, listener, seconds)) as report:
@@ -75,33 +72,3 @@ class _Report(io.RawIOBase):
         self._process.stop()
         lines = self._process.take_output().rstrip().splitlines()
         raise BuildError("\n  | ".join([f"it {reason}.", *lines]))
-
-
-@contextlib.contextmanager
-def errand_folder() -> Iterator[Path]:
-    """A temporary folder whose path leaves room for a socket's name."""
-    fits_a_socket = sys.platform == "win32" or len(tempfile.gettempdir().encode()) < 50
-    with tempfile.TemporaryDirectory(
-        prefix=owned_name()[:-8], dir=None if fits_a_socket else "/tmp"
-    ) as temporary:
-        yield Path(temporary)
-
-
-@contextlib.contextmanager
-def listening(temporary: Path) -> Iterator[tuple[socket.socket, str]]:
-    """A listener, and its address as `Sandbox.start` wants it."""
-    if sys.platform == "win32":
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            yield listener, f"127.0.0.1:{listener.getsockname()[1]}"
-    else:
-        path = open_folder(temporary / "s") / "s"
-        with socket.create_server(str(path), family=socket.AF_UNIX) as listener:
-            path.chmod(0o666)
-            yield listener, f"unix:{path}"
-
-
-def open_folder(path: Path) -> Path:
-    """A new folder that a sandbox's user can read."""
-    path.mkdir()
-    path.chmod(0o755)
-    return path

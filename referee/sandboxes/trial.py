@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 
 from referee.limits import Limits
-from referee.sandboxes.errands import errand_folder, listening, open_folder
 from referee.sandboxes.interface import PYTHON, BuildError, Hold, Program, Sandbox, SandboxError
+from referee.sandboxes.sockets import listening, open_folder, private_folder
 
 TRIAL_SECONDS = 30
 PASSED = "passed the trial"
@@ -46,7 +46,7 @@ print({PASSED!r})
 def try_out(sandbox: Sandbox) -> None:
     """Raises SandboxError, with the cause, unless the sandbox works."""
     try:
-        with errand_folder() as temporary:
+        with private_folder() as temporary:
             _run_trial(sandbox, temporary)
     except (OSError, BuildError) as error:
         raise SandboxError(str(error)) from error
