@@ -9,8 +9,8 @@ from arena.errors import InputError
 from arena.store import Store
 from arena.store.accounts import set_extension
 from arena.store.contest_tables import Account
-from arena.store.finals import Dossier, HandIn, add_choice, read_dossiers
-from arena.store.submissions import ACCEPTED, FAILED
+from arena.store.finals import Dossier, add_choice, read_dossiers
+from arena.store.submissions import ACCEPTED, FAILED, Upload
 from arena.store.tables import now
 from arena.text import composed, did_you_mean, shown
 
@@ -21,7 +21,7 @@ class Pick:
 
     status: str
     """One of entered, checking, broken, late and absent."""
-    hand_in: HandIn | None = None
+    upload: Upload | None = None
     """The one that plays if it is entered; else the one that explains why none does."""
     chosen: bool = False
     """By the entrant, and not by default."""
@@ -54,8 +54,8 @@ def choose_bot(store: Store, account: Account, bot: str) -> None:
         if (deadline := deadline_of(dossier.account, settings)) and not in_time(now(), deadline):
             passed = time_text(deadline, settings.time_zone)
             raise InputError(f"Your deadline was {passed}. Only an extension reopens the choice.")
-        sound = [hand_in for hand_in in dossier.hand_ins if hand_in.state != FAILED]
-        latest = {hand_in.bot: hand_in for hand_in in sound}
+        sound = [upload for upload in dossier.uploads if upload.state != FAILED]
+        latest = {upload.bot: upload for upload in sound}
         if name not in latest:
             raise InputError(
                 f"You have no working bot called `{name}`.{did_you_mean(name, latest)} "
@@ -79,9 +79,9 @@ def pick_of(dossier: Dossier, deadline: datetime | None) -> Pick:
 
     A submission counts from when it arrived, however much later it was checked.
     """
-    timely = [each for each in dossier.hand_ins if in_time(each.submitted_at, deadline)]
+    timely = [each for each in dossier.uploads if in_time(each.submitted_at, deadline)]
     if not timely:
-        return Pick("late", dossier.hand_ins[0]) if dossier.hand_ins else Pick("absent")
+        return Pick("late", dossier.uploads[0]) if dossier.uploads else Pick("absent")
     sound = [each for each in timely if each.state != FAILED]
     if not sound:
         return Pick("broken", timely[-1])
@@ -93,9 +93,9 @@ def pick_of(dossier: Dossier, deadline: datetime | None) -> Pick:
     return Pick("entered" if latest.state == ACCEPTED else "checking", latest, bool(chosen))
 
 
-def _is_retired(hand_in: HandIn, dossier: Dossier, deadline: datetime | None) -> bool:
+def _is_retired(upload: Upload, dossier: Dossier, deadline: datetime | None) -> bool:
     return any(
-        bot == hand_in.bot and hand_in.submitted_at < at and in_time(at, deadline)
+        bot == upload.bot and upload.submitted_at < at and in_time(at, deadline)
         for bot, at in dossier.retirements
     )
 

@@ -17,14 +17,8 @@ from arena.samples import YARDSTICKS
 from arena.store import Store
 from arena.store.bots import add_entrant
 from arena.store.contest_tables import Account
-from arena.store.finals import (
-    HandIn,
-    StoredFinal,
-    add_final,
-    all_finals,
-    read_dossiers,
-    read_finals,
-)
+from arena.store.finals import StoredFinal, add_final, all_finals, read_dossiers, read_finals
+from arena.store.submissions import Upload
 from arena.store.tables import Tournament, now
 from arena.store.tournaments import add_tournament, all_tournaments
 from arena.tournaments.plans import Plan
@@ -71,12 +65,12 @@ def start_final(
         ]
         _check_ready(picks, settings, plan.mode, early)
         finalists = {
-            add_entrant(session, hand_in.bot, hand_in.digest, {}): (account, hand_in)
+            add_entrant(session, upload.bot, upload.digest, {}): (account, upload)
             for account, pick in picks
-            if pick.status == "entered" and (hand_in := pick.hand_in) and hand_in.digest
+            if pick.status == "entered" and (upload := pick.upload) and upload.digest
         }
         if not settings.dockerfiles:
-            _check_no_dockerfiles(store, [hand_in for _, hand_in in finalists.values()])
+            _check_no_dockerfiles(store, [upload for _, upload in finalists.values()])
         yardsticks = {bot.name: add_entrant(session, bot.name, bot.digest, {}) for bot in samples}
         field = [*finalists, *yardsticks.values()]
 
@@ -137,8 +131,8 @@ def _check_ready(
         )
 
 
-def _check_no_dockerfiles(store: Store, hand_ins: list[HandIn]) -> None:
-    for each in hand_ins:
+def _check_no_dockerfiles(store: Store, uploads: list[Upload]) -> None:
+    for each in uploads:
         if each.digest and open_bundle(each.digest, store.home.bundles).manifest.dockerfile:
             raise InputError(
                 f"`{each.bot}` was accepted with a Dockerfile, and is its author's bot for the "

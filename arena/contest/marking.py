@@ -75,11 +75,11 @@ def marks(store: Store, final_name: str | None = None) -> Marks:
         cells: dict[str, Any] = dict.fromkeys(columns)
         cells |= {headings[key]: value for key, value in account.details.items()}
         cells |= {"name": account.name, "status": pick.status, "deadline": local(deadline)}
-        if hand_in := pick.hand_in:
-            cells |= {"bot": hand_in.bot, "version": hand_in.version, "digest": hand_in.digest}
-            cells["submitted_at"] = local(hand_in.submitted_at)
+        if upload := pick.upload:
+            cells |= {"bot": upload.bot, "version": upload.version, "digest": upload.digest}
+            cells["submitted_at"] = local(upload.submitted_at)
         cells |= results.get(finalist.entrant_id, {}) if finalist else {}
-        reason = hand_in.reason if hand_in and pick.status == "broken" else None
+        reason = upload.reason if upload and pick.status == "broken" else None
         return cells | {"note": shown(reason, 500) if reason else _NOTES.get(cells["status"])}
 
     return Marks(final.tournament.name if final else None, finished, columns, [*map(row, dossiers)])
@@ -109,7 +109,7 @@ def _pick_in(
     deadline: datetime | None,
 ) -> Pick:
     if finalist:
-        played = next(each for each in dossier.hand_ins if each.id == finalist.submission_id)
+        played = next(each for each in dossier.uploads if each.id == finalist.submission_id)
         return Pick("playing", played)
     pick = pick_of(dossier, deadline)
     return replace(pick, status="missed") if final and pick.status == "entered" else pick

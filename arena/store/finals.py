@@ -1,4 +1,4 @@
-"""What each entrant handed in and chose, and the finals that were made of it."""
+"""What each entrant uploaded and chose, and the finals that were made of it."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -8,27 +8,17 @@ from typing import NamedTuple
 from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
-from arena.store.contest_tables import Account, Choice, Final, Finalist, Submission
+from arena.store.contest_tables import Account, Choice, Final, Finalist
 from arena.store.database import Store
-from arena.store.tables import Bot, Retirement, Tournament, Version
-
-
-class HandIn(NamedTuple):
-    id: int
-    bot: str
-    submitted_at: datetime
-    state: str
-    reason: str | None
-    version: int | None
-    """Once it is accepted, as is `digest`."""
-    digest: str | None
+from arena.store.submissions import Upload, uploads_by_arrival
+from arena.store.tables import Bot, Retirement, Tournament
 
 
 class Dossier(NamedTuple):
     """All that decides an entrant's bot for a final. Each list is oldest first."""
 
     account: Account
-    hand_ins: list[HandIn]
+    uploads: list[Upload]
     choices: list[Choice]
     retirements: list[tuple[str, datetime]]
 
@@ -48,22 +38,14 @@ class StoredFinal(NamedTuple):
 def read_dossiers(session: Session, only: Account | None = None) -> list[Dossier]:
     """By name. Organisers have none."""
     accounts = select(Account).where(~col(Account.is_organiser)).order_by(Account.name)
-    submissions = (
-        select(Submission, Version)
-        .outerjoin(Version)
-        .order_by(col(Submission.submitted_at), col(Submission.id))
-    )
     choices = select(Choice).order_by(col(Choice.id))
     if only:
         accounts = select(Account).where(Account.id == only.id)
-        submissions = submissions.where(Submission.account_id == only.id)
         choices = choices.where(Choice.account_id == only.id)
     dossiers = {account.id: Dossier(account, [], [], []) for account in session.exec(accounts)}
-    for each, version in session.exec(submissions):
-        if dossier := dossiers.get(each.account_id):
-            facts = (each.id, each.bot_name, each.submitted_at, each.state, each.reason)
-            stored = (version.number, version.digest) if version else (None, None)
-            dossier.hand_ins.append(HandIn(*facts, *stored))
+    for upload in uploads_by_arrival(session, only):
+        if dossier := dossiers.get(upload.account_id):
+            dossier.uploads.append(upload)
     for choice in session.exec(choices):
         if dossier := dossiers.get(choice.account_id):
             dossier.choices.append(choice)
@@ -71,7 +53,7 @@ def read_dossiers(session: Session, only: Account | None = None) -> list[Dossier
     for name, at in session.exec(select(Bot.name, Retirement.at).join(Retirement)):
         retired[name].append((name, at))
     for dossier in dossiers.values():
-        for name in {hand_in.bot for hand_in in dossier.hand_ins}:
+        for name in {upload.bot for upload in dossier.uploads}:
             dossier.retirements.extend(retired[name])
     return list(dossiers.values())
 
@@ -81,7 +63,7 @@ def add_choice(session: Session, account: Account, bot: str) -> None:
 
 
 def add_final(
-    session: Session, final: StoredFinal, finalists: Mapping[int, tuple[Account, HandIn]]
+    session: Session, final: StoredFinal, finalists: Mapping[int, tuple[Account, Upload]]
 ) -> None:
     """`finalists` are by entrant."""
     gauntlets = {sample: gauntlet.id for sample, gauntlet in final.gauntlets.items()}
@@ -91,10 +73,10 @@ def add_final(
         Finalist(
             tournament_id=final.tournament.id,
             account_id=account.id,
-            submission_id=hand_in.id,
+            submission_id=upload.id,
             entrant_id=entrant,
         )
-        for entrant, (account, hand_in) in finalists.items()
+        for entrant, (account, upload) in finalists.items()
     )
 
 

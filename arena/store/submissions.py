@@ -46,17 +46,29 @@ def read_uploads(
     conditions = [] if account_id is None else [col(Submission.account_id) == account_id]
     if bot is not None:
         conditions.append(col(Submission.bot_name) == bot)
-    return _uploads(store, conditions, limit, with_check=False)
+    with store.reading() as session:
+        return _uploads(session, conditions, limit=limit)
 
 
 def read_upload(store: Store, id: int) -> Upload | None:
     if not 0 < id < 2**31:
         return None
-    return next(iter(_uploads(store, [col(Submission.id) == id], 1, with_check=True)), None)
+    with store.reading() as session:
+        return next(iter(_uploads(session, [col(Submission.id) == id], with_check=True)), None)
+
+
+def uploads_by_arrival(session: Session, account: Account | None) -> list[Upload]:
+    """The oldest first; everyone's if there is no `account`."""
+    conditions = [col(Submission.account_id) == account.id] if account else []
+    return sorted(_uploads(session, conditions), key=lambda each: (each.submitted_at, each.id))
 
 
 def _uploads(
-    store: Store, conditions: list[ColumnElement[bool]], limit: int, *, with_check: bool
+    session: Session,
+    conditions: list[ColumnElement[bool]],
+    *,
+    limit: int | None = None,
+    with_check: bool = False,
 ) -> list[Upload]:
     query = (
         select(Submission, Account.name, Version)
@@ -68,23 +80,22 @@ def _uploads(
     )
     if not with_check:
         query = query.options(defer(Submission.check))  # type: ignore[arg-type]
-    with store.reading() as session:
-        return [
-            Upload(
-                row.id,
-                row.account_id,
-                owner,
-                row.bot_name,
-                row.submitted_at,
-                row.state,
-                row.reason,
-                version.number if version else None,
-                version.digest if version else None,
-                version is not None and version.submitted_at == row.submitted_at,
-                row.check if with_check else None,
-            )
-            for row, owner, version in session.exec(query)
-        ]
+    return [
+        Upload(
+            row.id,
+            row.account_id,
+            owner,
+            row.bot_name,
+            row.submitted_at,
+            row.state,
+            row.reason,
+            version.number if version else None,
+            version.digest if version else None,
+            version is not None and version.submitted_at == row.submitted_at,
+            row.check if with_check else None,
+        )
+        for row, owner, version in session.exec(query)
+    ]
 
 
 def times_submitted(session: Session, account: Account, since: datetime) -> list[datetime]:

@@ -12,7 +12,7 @@ from tests.contests import accept, day, entrant, fail, hand_in, queue
 
 def picked(store, account):
     pick = current_pick(store, account)
-    return pick.status, pick.hand_in and (pick.hand_in.bot, pick.hand_in.version)
+    return pick.status, pick.upload and (pick.upload.bot, pick.upload.version)
 
 
 def test_the_last_working_submission_in_time_stands_however_late_it_is_checked(store):

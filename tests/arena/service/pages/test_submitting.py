@@ -53,7 +53,7 @@ def test_the_chosen_bot_goes_to_the_final_and_into_the_marks(server):
     for name in ("first", "second"):
         person.submit(name, FIRST_MOVE_BOT)
     Visitor(server, person).post("/bots/first/choose")
-    assert current_pick(server.store, find_account(server.store, "Éve")).hand_in.bot == "first"
+    assert current_pick(server.store, find_account(server.store, "Éve")).upload.bot == "first"
 
     organiser = Visitor(server, server.organiser)
     started = organiser.post("/organiser/final", mode="2p", games="10")
