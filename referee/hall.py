@@ -56,9 +56,10 @@ class _Hall:
                     turn = table.game.round.turn
                     self._players[table.order.lineup[turn]].waiting.append(table.seats[turn])
                 elif self._all_told(table):
+                    record = table.record()
                     self._close(table)
                     self._faulty_seats[table.order.number] = [fault.seat for fault in table.faults]
-                    yield table.record()
+                    yield record
             self._drop_failing_bots()
         if self._withdrawals.withdrawn:
             # The others remember games that never ended, and may be dealt them again.
@@ -115,6 +116,7 @@ class _Hall:
         self._to_tell.pop(table, None)
         for seat in table.seats:
             self._player_of(seat).leave(seat)
+        table.clear()
 
     def _drop_failing_bots(self) -> None:
         """Spare the batch the time-outs of a bot that the scheduler is about to withdraw."""

@@ -1,5 +1,7 @@
 """One game in the referee's hands: its decks, its seats' clocks, and its record so far."""
 
+from functools import partial
+
 from referee.limits import Limits
 from referee.records import Fault, FaultKind, GameOrder, GameRecord, SeatRecord
 from referee.replays import FORFEIT_CHOICE, Replay
@@ -18,13 +20,14 @@ class Table:
         self.order = order
         self.events: list[bytes] = []
         self.faults: list[Fault] = []
-        self._seed = GameSeed(secret, order.number)
         self._deals: list[Cards] = []
         self._choices: list[int] = []
-        self.id = self._seed.game_id()
-        self.game = Game(mode, self._deal)
+        seed = GameSeed(secret, order.number)
+        self.id = seed.game_id()
+        # Not a method, or the game would hold its own table in memory.
+        self.game = Game(mode, partial(_deal, seed, self._deals))
         self.seats = [
-            Seat(self, number, self._seed.seat_seed(number), limits) for number in range(mode.seats)
+            Seat(self, number, seed.seat_seed(number), limits) for number in range(mode.seats)
         ]
 
     def play(self, move: str) -> None:
@@ -49,6 +52,10 @@ class Table:
             replay=Replay(self.game.mode, self._deals, self._choices).pack(),
         )
 
+    def clear(self) -> None:
+        """Let go of the seats, which hold the table, so that it is freed as soon as it is left."""
+        self.seats.clear()
+
     def _make(self, move: Move, choice: int) -> None:
         game = self.game
         round = game.round
@@ -59,9 +66,10 @@ class Table:
         if len(legal_moves := game.round.legal_moves) == 1:
             self._make(legal_moves[0], 1)
 
-    def _deal(self, round_number: int) -> Cards:
-        self._deals.append(self._seed.deal(round_number))
-        return self._deals[-1]
+
+def _deal(seed: GameSeed, deals: list[Cards], round_number: int) -> Cards:
+    deals.append(seed.deal(round_number))
+    return deals[-1]
 
 
 class Seat:

@@ -1,13 +1,16 @@
 """Many games at once: one fault costs one game, and the batch size changes nothing."""
 
+import gc
+
 import pytest
 
 from referee.hall import play_batch
 from referee.lobby import Lobby
 from referee.records import BOTS_PER_BATCH, Batch, GameOrder
 from referee.replays import Replay
-from referee.rules import Mode
+from referee.rules import Game, Mode
 from referee.seeds import GameSeed
+from referee.table import Table
 from referee.withdrawals import FAULTS_IN_A_ROW
 from tests.matches import (
     MISBEHAVING,
@@ -45,6 +48,10 @@ class Bot:
 
 def doomed(*numbers):
     return {"doomed": [GameSeed("seed", number).game_id() for number in numbers]}
+
+
+def games_in_memory():
+    return sum(type(thing) in (Table, Game) for thing in gc.get_objects())
 
 
 def faults_by_game(records):
@@ -177,3 +184,16 @@ def choose(view):
 """
     for record in play(conditions_for(tmp_path, [bot, RANDOM]), 4):
         assert set(record.seats[0].log.split()) == {GameSeed("seed", record.number).game_id()}
+
+
+def test_finished_games_are_freed_without_the_garbage_collector(tmp_path):
+    # A referee seldom collects, so whatever a game leaves in a cycle piles up over a long run.
+    conditions = conditions_for(tmp_path, [RANDOM, RANDOM])
+    gc.collect()
+    gc.disable()
+    try:
+        before = games_in_memory()
+        play(conditions, 20)
+        assert games_in_memory() == before
+    finally:
+        gc.enable()
